@@ -9,7 +9,11 @@ pub fn add(d: &mut Decoder) -> Decoded<Action> {
     let sign = if subtracts { -1 } else { 1 };
     if let Some(carry) = Carry::decode(d) {
         let unsigned = move |value| i128::from(ty.truncate(value));
-        carry.apply(d, ty, move |[a, b], carry| unsigned(a) + sign * (unsigned(b) + carry))
+        // The manual speaks of a borrow, but a GPU adds the complement: its flag is set when there
+        // is none. libNVVM's 128-bit division relies on that, with an `addc` after a `subc.cc`.
+        let first = i128::from(subtracts && !carry.reads);
+        let term = move |b: u64| unsigned(if subtracts { !b } else { b });
+        carry.apply(d, ty, move |[a, b], carry| unsigned(a) + term(b) + carry + first)
     } else if d.flag("sat") {
         d.map(ty, move |[a, b]| ty.saturate(ty.integer(a) + sign * ty.integer(b)))
     } else if subtracts {
@@ -31,7 +35,7 @@ impl Carry {
         (reads || writes).then_some(Self { reads, writes })
     }
 
-    /// `sum` gives the exact result, which carries or borrows when it does not fit.
+    /// `sum` gives the exact result, which carries when it does not fit.
     fn apply<const N: usize>(
         self,
         d: &mut Decoder,

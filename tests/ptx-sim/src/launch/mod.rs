@@ -97,6 +97,12 @@ impl FromStr for Launch {
 }
 
 impl Launch {
+    /// Parses the lines of `text` that start with `marker`, so that a test can carry its launch.
+    pub fn from_comments(text: &str, marker: &str) -> Result<Self, LaunchError> {
+        let lines: Vec<_> = text.lines().filter_map(|line| line.strip_prefix(marker)).collect();
+        lines.join("\n").parse()
+    }
+
     /// Reads a launch file. Its `link` paths are relative to it.
     pub fn read(path: &Path) -> Result<Self, LaunchError> {
         let mut launch: Self = read_text(path)?.parse()?;
