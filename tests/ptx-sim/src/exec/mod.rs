@@ -46,10 +46,12 @@ pub fn launch(
     let (shared, total_shared) = lay_out_shared(module, kernel, geometry.dynamic_shared);
     let kernel = &module.functions[kernel];
     let explicit_cluster = geometry.cluster.or(kernel.bounds.cluster);
+    let cluster = explicit_cluster.unwrap_or([1; 3]);
+    let grid_unit = if kernel.bounds.blocks_are_clusters { cluster } else { [1; 3] };
     let mut position = Position {
-        grid: geometry.grid,
+        grid: [0, 1, 2].map(|axis| geometry.grid[axis].saturating_mul(grid_unit[axis])),
         block: geometry.block,
-        cluster: explicit_cluster.unwrap_or([1; 3]),
+        cluster,
         cluster_id: [0; 3],
         explicit_cluster: explicit_cluster.is_some(),
         rank: 0,

@@ -66,8 +66,16 @@ impl Mode {
         d: &mut Decoder,
         operation: impl Fn(Format, [f64; N]) -> u64 + Send + Sync + 'static,
     ) -> Decoded<Action> {
-        // The common case runs several times as fast when its format is a constant.
-        if self.format == Format::F32 && !(self.flushes || self.saturates || self.rectifies) {
+        // With a second type, that is the type of all operands but the last.
+        if let Some(narrow) = d.take(Format::parse) {
+            return d.map(self.ty, move |x: [u64; N]| {
+                let read = |at| if at + 1 < N { narrow.decode(x[at]) } else { self.read(x[at]) };
+                self.finish(operation(self.format, std::array::from_fn(read)))
+            });
+        }
+        // The common case is quicker when its format is a constant.
+        let single = self.format == Format::F32 && self.ty.count == 1;
+        if single && !(self.flushes || self.saturates || self.rectifies) {
             return d
                 .map(self.ty, move |x| operation(Format::F32, x.map(|it| Format::F32.decode(it))));
         }

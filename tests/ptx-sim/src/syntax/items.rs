@@ -58,6 +58,7 @@ fn function<'a>(tokens: &mut Tokens<'a>, linkage: Linkage) -> Result<Function<'a
             ".reqntid" => bounds.block = Some(dimensions(tokens)?),
             ".reqnctapercluster" => bounds.cluster = Some(dimensions(tokens)?),
             ".minnctapersm" | ".maxnreg" | ".maxclusterrank" => _ = tokens.integer()?,
+            ".blocksareclusters" => bounds.blocks_are_clusters = true,
             ".noreturn" | ".explicitcluster" => {}
             ".pragma" => tokens.skip_past(";")?,
             other => return tokens.expected(&format!("a function body instead of `{other}`")),

@@ -54,6 +54,8 @@ pub struct Bounds {
     pub largest_block: Option<[u32; 3]>,
     pub block: Option<[u32; 3]>,
     pub cluster: Option<[u32; 3]>,
+    /// Whether the grid of a launch counts clusters.
+    pub blocks_are_clusters: bool,
 }
 
 pub enum Statement<'a> {
