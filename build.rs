@@ -1,0 +1,145 @@
+//! Finds LLVM 22, builds the C++ shim and the device runtime, and links LLVM statically.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
+const INSTALL: &str = "sudo apt-get install llvm-22-dev clang-22 libzstd-dev zlib1g-dev";
+const COMPONENTS: &[&str] = &["nvptx", "passes", "asmparser", "bitreader", "bitwriter", "linker"];
+
+fn main() {
+    let llvm = Llvm::find().unwrap_or_else(|| {
+        stop(&format!("LLVM 22 was not found. Run `{INSTALL}`, or set {PREFIX_VARIABLE}."))
+    });
+    build_shim(&llvm);
+    link(&llvm);
+    build_runtime(&llvm);
+}
+
+fn stop(message: &str) -> ! {
+    println!("cargo::error={message}");
+    std::process::exit(0)
+}
+
+struct Llvm {
+    config: PathBuf,
+}
+
+impl Llvm {
+    fn find() -> Option<Self> {
+        println!("cargo::rerun-if-env-changed={PREFIX_VARIABLE}");
+        let candidates = match env::var_os(PREFIX_VARIABLE) {
+            Some(prefix) => vec![Path::new(&prefix).join("bin/llvm-config")],
+            None => vec!["llvm-config-22".into(), "llvm-config".into()],
+        };
+        candidates.into_iter().map(|config| Self { config }).find(|llvm| {
+            llvm.ask(&["--version"]).starts_with("22.")
+                && llvm.folder("--includedir").join("llvm/IR/Module.h").exists()
+        })
+    }
+
+    fn ask(&self, question: &[&str]) -> String {
+        let answer = Command::new(&self.config).args(question).output();
+        answer.map(|out| String::from_utf8_lossy(&out.stdout).trim().to_owned()).unwrap_or_default()
+    }
+
+    fn folder(&self, which: &str) -> PathBuf {
+        self.ask(&[which]).into()
+    }
+}
+
+/// The files of `folder` with this extension, in a fixed order.
+fn sources(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    println!("cargo::rerun-if-changed={}", folder.display());
+    let entries = fs::read_dir(folder).expect("a source folder");
+    let mut files: Vec<_> = entries.map(|entry| entry.expect("a source file").path()).collect();
+    files.retain(|file| file.extension().is_some_and(|found| found == extension));
+    files.sort();
+    files
+}
+
+fn out_dir() -> PathBuf {
+    env::var_os("OUT_DIR").expect("set by cargo").into()
+}
+
+/// Whether `product` is newer than all of `inputs` and than this script.
+fn is_current(product: &Path, inputs: &[PathBuf]) -> bool {
+    let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
+    let newest = inputs.iter().map(|input| modified(input)).chain([modified("build.rs".as_ref())]);
+    modified(product) > newest.max().flatten()
+}
+
+fn build_shim(llvm: &Llvm) {
+    let mut build = cc::Build::new();
+    build.cpp(true).debug(false).warnings_into_errors(true).flag("-fvisibility=hidden");
+    for flag in llvm.ask(&["--cxxflags"]).split_whitespace() {
+        // As system headers, LLVM's are exempt from our warnings.
+        build.flag(flag.strip_prefix("-I").map_or(flag.into(), |path| format!("-isystem{path}")));
+    }
+    if llvm.ask(&["--assertion-mode"]) == "OFF" {
+        build.define("NDEBUG", None);
+    }
+    // Each file takes seconds, so only those that changed are compiled.
+    let headers = [sources("cpp-shim".as_ref(), "h"), vec![llvm.folder("--libdir")]].concat();
+    let object = |source: &Path| out_dir().join(source.with_extension("o").file_name().unwrap());
+    let all = sources("cpp-shim".as_ref(), "cpp");
+    let stale: Vec<_> = all
+        .iter()
+        .filter(|&source| {
+            !is_current(&object(source), &[&headers, std::slice::from_ref(source)].concat())
+        })
+        .collect();
+    for (source, built) in stale.iter().zip(build.clone().files(&stale).compile_intermediates()) {
+        fs::rename(built, object(source)).expect("a writable build folder");
+    }
+    build.objects(all.iter().map(|source| object(source))).compile("llptx_shim");
+}
+
+fn link(llvm: &Llvm) {
+    println!("cargo::rustc-link-search=native={}", llvm.folder("--libdir").display());
+    for flag in llvm.ask(&[&["--link-static", "--libs"], COMPONENTS].concat()).split_whitespace() {
+        // Unbundled, or every rlib would hold a copy of LLVM.
+        println!("cargo::rustc-link-lib=static:-bundle={}", flag.trim_start_matches("-l"));
+    }
+    // The other system libraries that LLVM names, such as z3 and xml2, serve parts that we omit.
+    let system = llvm.ask(&["--link-static", "--system-libs"]);
+    for library in ["z", "zstd"] {
+        if system.split_whitespace().any(|flag| flag.strip_prefix("-l") == Some(library)) {
+            println!("cargo::rustc-link-lib={library}");
+        }
+    }
+}
+
+fn run(command: &mut Command) {
+    match command.output() {
+        Ok(output) if output.status.success() => {}
+        Ok(output) => panic!("{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr)),
+        Err(error) => stop(&format!("{:?}: {error}. Run `{INSTALL}`.", command.get_program())),
+    }
+}
+
+/// Builds each folder of `runtime/` into one bitcode library of the same name.
+fn build_runtime(llvm: &Llvm) {
+    let tools = llvm.folder("--bindir");
+    for library in ["builtins"] {
+        let folder = Path::new("runtime").join(library);
+        let headers = sources(&folder, "h");
+        let mut link = Command::new(tools.join("llvm-link"));
+        for source in sources(&folder, "c") {
+            let stem = source.file_stem().expect("a file name").display();
+            let bitcode = out_dir().join(format!("{library}-{stem}.bc"));
+            if !is_current(&bitcode, &[&headers, std::slice::from_ref(&source)].concat()) {
+                run(Command::new(tools.join("clang"))
+                    .args(["--target=nvptx64-nvidia-cuda", "-march=sm_75", "--cuda-feature=+ptx70"])
+                    .args(["-std=gnu23", "-O2", "-ffreestanding", "-nogpulib", "-ffp-contract=off"])
+                    .args(["-fno-convergent-functions", "-fno-math-errno", "-fno-unroll-loops"])
+                    .args(["-Wall", "-Wextra", "-Werror"])
+                    .args(["-emit-llvm", "-c", "-o"])
+                    .args([&bitcode, &source]));
+            }
+            link.arg(bitcode);
+        }
+        run(link.arg("-o").arg(out_dir().join(format!("{library}.bc"))));
+    }
+}
