@@ -1,0 +1,133 @@
+//! What a host needs to know to load the PTX and launch its kernels.
+
+use rustc_hash::FxHashMap;
+
+use super::Annotations;
+use crate::llvm::{Function, Global, Module, Slot, Variable};
+use crate::target::{DRIVER_FUNCTIONS, space};
+use crate::unit::Unit;
+use crate::{Kernel, LaunchBounds, Output, Parameter, Symbol, graph};
+
+pub fn describe<'c>(unit: &Unit<'_, 'c>, original_names: &FxHashMap<Global<'c>, String>) -> Output {
+    let module = unit.module;
+    let named = |symbol: Global<'c>| {
+        let ptx_name = symbol.name().into_owned();
+        Symbol { ir_name: original_names.get(&symbol).unwrap_or(&ptx_name).clone(), ptx_name }
+    };
+    let (annotations, shared) = (Annotations::of(module), shared_variables(module));
+    let mut output = Output::default();
+    for symbol in module.symbols().filter(|symbol| !symbol.name_bytes().starts_with(b"llvm.")) {
+        match (symbol.as_function(), symbol.as_variable()) {
+            _ if symbol.is_declaration() => {
+                let is_supplied =
+                    symbol.space() == space::SHARED || DRIVER_FUNCTIONS.contains(&&*symbol.name());
+                output
+                    .undefined
+                    .extend((!is_supplied && !symbol.is_unused()).then(|| named(symbol)));
+            }
+            (Some(kernel), _) if kernel.is_kernel() => output.kernels.push(Kernel {
+                symbol: named(symbol),
+                parameters: Vec::new(),
+                launch_bounds: launch_bounds(kernel),
+                static_shared_bytes: shared.get(&kernel).map_or(0, |(bytes, _)| *bytes),
+            }),
+            (_, Some(variable)) if !symbol.is_local() || variable.is_externally_initialized() => {
+                output.variables.push(crate::Variable {
+                    symbol: named(symbol),
+                    space: space::of_variables(variable.space()).expect("checked").into(),
+                    size: module.layout().size(variable.value_type()),
+                    alignment: alignment(module, variable),
+                    managed: annotations.is_managed(variable),
+                });
+            }
+            (Some(_), _) if !symbol.is_local() => output.functions.push(named(symbol)),
+            _ => {}
+        }
+    }
+    output
+}
+
+pub fn alignment<'c>(module: &Module<'c>, variable: Variable<'c>) -> u64 {
+    let by_type = || {
+        if variable.value_type().is_sized() {
+            module.layout().variable_alignment(variable)
+        } else {
+            1
+        }
+    };
+    variable.alignment().unwrap_or_else(by_type).into()
+}
+
+/// For each kernel, the bytes of static shared memory that it reaches, and the variables.
+pub fn shared_variables<'c>(
+    module: &Module<'c>,
+) -> FxHashMap<Function<'c>, (u64, Vec<Variable<'c>>)> {
+    let mut by_kernel = FxHashMap::<_, (u64, Vec<_>)>::default();
+    for variable in module
+        .variables()
+        .filter(|variable| variable.space() == space::SHARED && !variable.is_declaration())
+    {
+        for kernel in graph::kernels_using(variable.global()) {
+            let (bytes, variables) = by_kernel.entry(kernel).or_default();
+            *bytes = bytes
+                .next_multiple_of(alignment(module, variable))
+                .saturating_add(module.layout().size(variable.value_type()));
+            variables.push(variable);
+        }
+    }
+    by_kernel
+}
+
+pub fn launch_bounds(kernel: Function) -> LaunchBounds {
+    let numbers = |key| {
+        let text = String::from_utf8_lossy(kernel.attributes(Slot::Function).string(key)?);
+        let mut numbers = text.split(',').map(|number| number.trim().parse().unwrap_or(0));
+        Some([(); 3].map(|()| numbers.next().unwrap_or(1)))
+    };
+    let number = |key| numbers(key).map(|[first, ..]| first);
+    LaunchBounds {
+        max_threads: numbers("nvvm.maxntid"),
+        required_threads: numbers("nvvm.reqntid"),
+        min_blocks_per_sm: number("nvvm.minctasm"),
+        max_registers: number("nvvm.maxnreg"),
+        cluster: numbers("nvvm.cluster_dim"),
+        max_cluster_rank: number("nvvm.maxclusterrank"),
+    }
+}
+
+/// Reads the parameters from the PTX, which is what the driver goes by.
+pub fn add_parameters(output: &mut Output) {
+    let headers = memchr::memmem::find_iter(output.text.as_bytes(), ".entry ").filter_map(|at| {
+        let (name, rest) = output.text[at + ".entry ".len()..].split_once('(')?;
+        Some((name, rest.split_once(')')?.0))
+    });
+    let headers: FxHashMap<_, _> = headers.collect();
+    for kernel in &mut output.kernels {
+        let mut end = 0;
+        for declaration in
+            headers[&*kernel.symbol.ptx_name].split(',').filter(|text| !text.trim().is_empty())
+        {
+            let (size, alignment) = measure(declaration);
+            let offset = u64::next_multiple_of(end, alignment);
+            kernel.parameters.push(Parameter { offset, size, alignment });
+            end = offset + size;
+        }
+    }
+}
+
+/// The size and alignment of `.param .u64 .ptr .align 1 p`, or of `.param .align 4 .b8 p[12]`.
+fn measure(declaration: &str) -> (u64, u64) {
+    let number =
+        |text: &str| text.trim_matches(|mark: char| !mark.is_ascii_digit()).parse::<u64>().ok();
+    let words: Vec<_> = declaration.split_whitespace().collect();
+    match (&words[..], declaration.split_once('[')) {
+        ([_, ".align", alignment, ..], Some((_, length))) => {
+            (number(length).unwrap_or(0), number(alignment).unwrap_or(1))
+        }
+        // A texture or surface reference has no width in its type, and takes 64 bits.
+        _ => {
+            let bytes = words.get(1).and_then(|ty| number(ty)).unwrap_or(64) / 8;
+            (bytes, bytes)
+        }
+    }
+}

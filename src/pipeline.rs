@@ -1,0 +1,53 @@
+//! The steps of a compile, in order.
+
+use std::time::Instant;
+
+use crate::diagnostic::{Report, Result};
+use crate::llvm::Context;
+use crate::unit::{Job, Unit};
+use crate::{Emit, Input, Output, Phase, check, emit, legalize, link, optimize, read, toolkit};
+
+pub fn compile(job: Job, inputs: &[Input], report: &Report) -> Result<Output> {
+    let mut clock = Clock::default();
+    let context = Context::new();
+
+    let modules = clock.time("read", || read::inputs(&context, inputs, job.options, report))?;
+    let module = clock.time("link", || link::together(modules))?;
+    let engine = clock.time("set up", || job.compiler.engines.lend(job.machine_for(&module)))?;
+    let unit = Unit::new(job, &module, &engine, report);
+    clock.time("import", || link::complete(&unit))?;
+    clock.time("prepare", || legalize::before_optimizing(&unit))?;
+    clock.time("optimize", || optimize::module(&unit))?;
+    clock.time("legalize", || legalize::after_optimizing(&unit))?;
+    clock.time("check", || check::module(&unit))?;
+    let mut output = match job.options.emit {
+        Emit::Ir => Output { text: module.to_text(), ..Output::default() },
+        Emit::Ptx => {
+            let mut output = clock.time("emit", || emit::module(&unit))?;
+            output.verified =
+                clock.time("verify", || toolkit::verify(job, &output.text, report))?;
+            output
+        }
+    };
+
+    context.take_warnings().into_iter().for_each(|warning| report.warn(warning));
+    output.warnings = report.take_warnings();
+    output.phases = clock.phases;
+    Ok(output)
+}
+
+#[derive(Default)]
+struct Clock {
+    phases: Vec<Phase>,
+}
+
+impl Clock {
+    fn time<T>(&mut self, name: &'static str, step: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = step();
+        let time = start.elapsed();
+        tracing::debug!(?time, "{name}");
+        self.phases.push(Phase { name, time });
+        result
+    }
+}
