@@ -33,7 +33,11 @@ fn main() -> Result<()> {
     match Command::parse() {
         Command::Counts { filter, level } => {
             let levels = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3];
-            table::print(&programs::all(&filter)?, levels[usize::from(level)])?;
+            // The samples are tiny, and would only blur the corpus's means.
+            let (samples, corpus): (Vec<_>, Vec<_>) =
+                programs::all(&filter)?.into_iter().partition(|it| it.name.starts_with("samples/"));
+            let programs = if corpus.is_empty() { samples } else { corpus };
+            table::print(&programs, levels[usize::from(level)])?;
         }
         Command::Pack { folder, filter } => {
             let size = pack::write(&programs::all(&filter)?, &folder)?;
