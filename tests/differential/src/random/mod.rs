@@ -149,7 +149,9 @@ fn helper(mut b: Builder) -> (Helper, String) {
                 count,
                 writable: true,
             });
-            Parameter::Array { element: ty, count, by_value: b.random.bool() }
+            // The host's code generator misaligns these when it passes them by value.
+            let by_value = b.random.bool() && !ty.has_wide_integer();
+            Parameter::Array { element: ty, count, by_value }
         } else {
             b.keep(Value { ty: ty.clone(), name: name.clone() });
             let extends = matches!(ty, Type::Int(..32));

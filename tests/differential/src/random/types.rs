@@ -60,6 +60,10 @@ impl Type {
         }
     }
 
+    pub fn has_wide_integer(&self) -> bool {
+        self.bits() > 64 || self.parts().iter().any(Self::has_wide_integer)
+    }
+
     pub fn lanes(&self) -> Option<usize> {
         if let Self::Vector(count, _) = *self { Some(count) } else { None }
     }

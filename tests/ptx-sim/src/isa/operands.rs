@@ -150,7 +150,10 @@ impl<'d, 'a> Decoder<'d, 'a, '_> {
         let Operand::Address(parts) = operand else { return Err("it needs an address".into()) };
         let [inner] = parts.as_slice() else { return Err("its address is malformed".into()) };
         let (address, home) = self.address_of(inner)?;
+        let of_function = !self.scope.in_kernel() && !self.opcode().contains("::entry");
         let space = match (space, home) {
+            // Taking the address of a device function's parameter puts it in local memory.
+            (Space::Param, None) if of_function => Space::Local,
             (_, None) | (Space::Cluster, Some(Space::Shared)) => space,
             // The parameters of device functions and calls are in the frame.
             (Space::Generic, Some(home)) | (Space::Param, Some(home @ Space::Local)) => home,

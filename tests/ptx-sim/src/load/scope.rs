@@ -213,6 +213,10 @@ impl<'a> Scope<'a, '_> {
         self.blocks.iter().rev().find_map(|block| block.labels.get(name)).cloned()
     }
 
+    pub fn in_kernel(&self) -> bool {
+        self.function.is_kernel
+    }
+
     pub fn constant(&mut self, value: u64) -> Source {
         Source::Constant(self.module.constant(value))
     }
