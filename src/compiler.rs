@@ -5,8 +5,8 @@ use std::sync::Mutex;
 
 use corosensei::stack::DefaultStack;
 
+use crate::check::Requirements;
 use crate::diagnostic::{Diagnostic, Kind, Report, Result};
-use crate::emit::Requirements;
 use crate::engine::Engines;
 use crate::link::Builtins;
 use crate::target::Target;

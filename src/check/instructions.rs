@@ -2,6 +2,7 @@
 
 use crate::Kind;
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::legalize::quad;
 use crate::llvm::{Instruction, Opcode, Type, TypeKind};
 use crate::target::{Target, space};
 use crate::unit::{REFUSAL, Unit};
@@ -31,7 +32,8 @@ pub fn check(unit: &Unit) {
         for instruction in function.instructions() {
             let ty = instruction.ty();
             let mut error = problem(unit, instruction, &mut stack);
-            if error.is_none() && !sound_types.contains(&ty) {
+            let is_dead_cast = || instruction.opcode() == Opcode::BitCast && !instruction.is_used();
+            if error.is_none() && !sound_types.contains(&ty) && !is_dead_cast() {
                 error = type_problem(ty);
                 sound_types.extend(error.is_none().then_some(ty));
             }
@@ -48,6 +50,9 @@ fn type_problem(ty: Type) -> Option<Diagnostic> {
         return Some(Diagnostic::unsupported(format!(
             "the type `{ty}` belongs to another target: PTX has no scalable vectors or opaque types"
         )));
+    }
+    if ty.contains(&|ty| matches!(ty.kind(), TypeKind::X86Fp80 | TypeKind::PpcFp128)) {
+        return Some(quad::host_format(ty));
     }
     ty.contains(&|ty| ty.address_space().is_some_and(|space| !space::exists(space))).then(|| {
         Diagnostic::unsupported(format!(

@@ -26,9 +26,6 @@ pub fn check(unit: &Unit) {
                 "store the result through a pointer",
             );
         }
-        if ty.is_variadic() {
-            report(Kind::Unsupported, "is variadic".into(), "pass a pointer to the arguments");
-        }
         let (bytes, limit) = (parameter_bytes(unit, kernel), unit.target.parameter_limit());
         if bytes > limit {
             let help = "pass a pointer to the data; from sm_70 and PTX 8.1 on, the limit is 32764";

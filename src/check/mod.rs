@@ -3,14 +3,17 @@
 mod assembly;
 mod instructions;
 mod kernels;
+mod selection;
 mod symbols;
 mod variables;
+
+pub use selection::Requirements;
 
 use crate::diagnostic::Result;
 use crate::unit::Unit;
 
 const CHECKS: &[fn(&Unit)] =
-    &[symbols::check, variables::check, kernels::check, instructions::check];
+    &[symbols::check, variables::check, kernels::check, instructions::check, selection::check];
 
 pub fn module(unit: &Unit) -> Result {
     CHECKS.iter().for_each(|check| check(unit));

@@ -95,6 +95,10 @@ impl Report {
         });
     }
 
+    pub fn has_errors(&self) -> bool {
+        !self.errors.borrow().is_empty()
+    }
+
     /// Fails with every error so far, if there is one.
     pub fn stop_on_errors(&self) -> Result {
         let mut diagnostics = self.errors.take();

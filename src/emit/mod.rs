@@ -1,7 +1,6 @@
 //! Code generation. LLVM writes the functions, and llptx the variables.
 
 mod annotations;
-mod explain;
 mod metadata;
 mod names;
 mod passes;
@@ -9,20 +8,18 @@ mod text;
 mod variables;
 
 pub use annotations::Annotations;
-pub use explain::Requirements;
 pub use metadata::{launch_bounds, shared_variables};
 
-use crate::Output;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::Failure;
 use crate::unit::Unit;
+use crate::{Error, Output};
 
 pub fn module(unit: &Unit) -> Result<Output> {
-    explain::refuse_unselectable(unit)?;
     let original_names = names::make_legal(unit);
     let mut output = metadata::describe(unit, &original_names);
     let variables = variables::take_over(unit);
-    let code = generate(unit).map_err(|failure| explain::failure(unit, failure))?;
+    let code = generate(unit).map_err(|failure| explain(unit, failure))?;
     output.text = text::assemble(&[code], &variables);
     metadata::add_parameters(&mut output);
     Ok(output)
@@ -45,4 +42,16 @@ fn generate(unit: &Unit) -> std::result::Result<Vec<u8>, Failure> {
     let (code, generator) = generator.generate(unit.module)?;
     idle.extend(is_reusable.then_some((needs.key(), generator)));
     Ok(code)
+}
+
+/// This error stands only if the checks of a second run find nothing more exact.
+fn explain(unit: &Unit, failure: Failure) -> Error {
+    unit.report.ask_for_places();
+    let mut lines = failure.message.lines().map(str::trim);
+    let first = lines.next().unwrap_or("").trim_start_matches("<unknown>:0:0: ");
+    let error = Diagnostic::unsupported(format!(
+        "LLVM cannot compile this module for {}: {first}",
+        unit.target.arch
+    ));
+    lines.filter(|line| line.starts_with("In function")).fold(error, Diagnostic::note).into()
 }

@@ -50,7 +50,13 @@ pub fn assemble(parts: &[Vec<u8>], variables: &str) -> String {
     let sections: Vec<_> = parts.iter().map(|code| Sections::of(code)).collect();
     let mut text =
         String::with_capacity(parts.iter().map(|code| code.len()).sum::<usize>() + variables.len());
-    text.extend([BANNER, sections[0].header]);
+    text.push_str(BANNER);
+    // Samplers exist apart from textures only in this mode, which LLVM sets for OpenCL alone.
+    let has_samplers = sections[0].variables.contains(".samplerref ");
+    let mode = if has_samplers { ", texmode_independent" } else { "" };
+    text.push_str(
+        &sections[0].header.replace("\n.address_size", &format!("{mode}\n.address_size")),
+    );
     let mut seen = rustc_hash::FxHashSet::default();
     for part in &sections {
         let declarations = part.declarations.split_inclusive("\n;\n");

@@ -23,6 +23,9 @@ pub fn intrinsic<'c>(b: &Rewriter<'_, 'c>, instruction: Instruction<'c>) -> Opti
                 funnel_shift(b, direction == "fshl", operands, ty)
             }))
         }
+        ("clmul", "") => {
+            Some(b.per_lane(instruction, |operands, ty| carryless_product(b, operands, ty)))
+        }
         _ => None,
     }
 }
@@ -78,4 +81,14 @@ fn funnel_shift<'c>(
     } else {
         b.or(b.shl(b.shl(operands[0], one), rest), b.lshr(operands[1], count))
     }
+}
+
+fn carryless_product<'c>(b: &Rewriter<'_, 'c>, operands: &[Value<'c>], ty: Type<'c>) -> Value<'c> {
+    (0..ty.int_bits().expect("an integer")).map(|bit| ty.int(bit.into())).fold(
+        ty.zero(),
+        |sum, bit| {
+            let is_set = b.resize(b.lshr(operands[1], bit), b.types.int(1), false);
+            b.xor(sum, b.select(is_set, b.shl(operands[0], bit), ty.zero()))
+        },
+    )
 }

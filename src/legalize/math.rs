@@ -49,6 +49,12 @@ pub fn intrinsic<'c>(b: &Rewriter<'_, 'c>, instruction: Instruction<'c>) -> Opti
                 ],
             )
         }),
+        "canonicalize" if instruction.ty().bits() == Some(16) => each(&|operands, ty| {
+            b.resize_float(
+                b.apply("llvm.canonicalize", &[b.resize_float(operands[0], widened(ty))]),
+                ty,
+            )
+        }),
         "modf" => each(&|operands, ty| {
             const EQUAL: u32 = 1;
             let (value, whole) = (operands[0], b.apply("llvm.trunc", operands));

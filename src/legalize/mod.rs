@@ -10,18 +10,20 @@ mod control;
 mod convergence;
 mod conversions;
 mod copies;
+mod expansions;
 mod hosted;
 mod integers;
 mod kernel_calls;
 mod math;
 mod nvvm_intrinsics;
 mod precision;
-mod quad;
+pub mod quad;
 mod rewriter;
 mod signatures;
 mod spaces;
 mod strict_math;
 mod varargs;
+mod vectors;
 mod weak;
 
 use rewriter::{Outcome, Rewrite, Rewriter};
@@ -33,6 +35,7 @@ use crate::{link, optimize};
 
 /// What the optimiser would otherwise misread, or spend too long on.
 const EARLY_STEPS: &[fn(&Unit) -> Result] = &[
+    expansions::expand,
     aliases::resolve,
     weak::resolve,
     kernel_calls::redirect,
@@ -77,6 +80,7 @@ fn late(opcode: Opcode) -> &'static [Rewrite] {
             math::intrinsic,
             conversions::saturating,
             integers::intrinsic,
+            vectors::intrinsic,
             copies::lower,
             hosted::intrinsic,
         ],
@@ -85,7 +89,8 @@ fn late(opcode: Opcode) -> &'static [Rewrite] {
         FPExt | FPTrunc => &[quad::resize],
         UIToFP | SIToFP => &[conversions::to_float],
         FPToUI | FPToSI => &[conversions::to_integer],
-        Load | Store | AtomicRmw | CmpXchg | Fence => &[atomics::lower],
+        Load | Store => &[atomics::lower, quad::move_as_integer],
+        AtomicRmw | CmpXchg | Fence => &[atomics::lower],
         AddrSpaceCast => &[spaces::cast_through_generic],
         _ => &[],
     }
@@ -99,7 +104,7 @@ pub fn before_optimizing(unit: &Unit) -> Result {
         aggregates::finish(&rewriter, function);
     }
     convergence::propagate(unit);
-    unit.report.stop_on_errors()
+    Ok(())
 }
 
 pub fn after_optimizing(unit: &Unit) -> Result {
@@ -115,7 +120,10 @@ pub fn after_optimizing(unit: &Unit) -> Result {
             break;
         }
         let imported = link::import_builtins(unit)?;
-        imported.iter().for_each(|&function| attributes::apply_options_to(unit, function));
+        for &function in &imported {
+            attributes::apply_options_to(unit, function);
+            rewriter.run(function, early);
+        }
         pending.splice(0..0, imported.into_iter().rev());
         for &function in &pending {
             if optimize::inline_into(unit, function) {

@@ -26,10 +26,12 @@ pub fn involves_quad<'c>(instruction: Instruction<'c>) -> Option<Result<(), Outc
     let types = [instruction.ty().scalar(), instruction.operand(0).ty().scalar()];
     let mut wide = types.into_iter().filter(is_wide).peekable();
     wide.peek()?;
-    Some(wide.find(|ty| !ty.is(TypeKind::Fp128)).map_or(Ok(()), |foreign| {
-        let error = Diagnostic::unsupported(format!("a GPU cannot compute with `{foreign}`"));
-        Err(error.help("use `double` or `fp128`; in C this type is `long double`").into())
-    }))
+    Some(wide.find(|ty| !ty.is(TypeKind::Fp128)).map_or(Ok(()), |ty| Err(host_format(ty).into())))
+}
+
+pub fn host_format(ty: Type) -> Diagnostic {
+    Diagnostic::unsupported(format!("a GPU cannot compute with `{ty}`"))
+        .help("use `double` or `fp128`; in C this type is `long double`")
 }
 
 /// Calls the runtime with each `fp128` as an `i128`.
@@ -146,4 +148,23 @@ fn reduce<'c>(
         .chain(lanes)
         .reduce(|left, right| runtime(b, name, left.ty(), &[left, right]))
         .expect("a lane")
+}
+
+/// NVPTX truncates a host's format when it loads or stores one, so it is moved as an integer.
+pub fn move_as_integer<'c>(b: &Rewriter<'_, 'c>, access: Instruction<'c>) -> Option<Outcome<'c>> {
+    let ty = Some(access.access_type())
+        .filter(|ty| matches!(ty.kind(), TypeKind::X86Fp80 | TypeKind::PpcFp128))?;
+    let int = b.types.int(ty.bits()?);
+    if access.opcode() == Opcode::Load {
+        let load = b.at(access).load(int, access.pointer(), access.alignment());
+        load.set_volatile(access.is_volatile());
+        return Some(b.reinterpret(load.value(), ty).into());
+    }
+    let value = access.operand(0);
+    let source = value
+        .as_instruction()
+        .filter(|cast| cast.opcode() == Opcode::BitCast)
+        .map_or(value, |cast| cast.operand(0));
+    access.set_operand(0, b.at(access).reinterpret(source, int));
+    None
 }

@@ -1,4 +1,4 @@
-//! Says why the code generator failed.
+//! Intrinsics that the code generator cannot select.
 //!
 //! NVPTX has no table of what each intrinsic needs. After a failure, the compile's second run tries
 //! each intrinsic alone, on this target and then on newer ones.
@@ -7,11 +7,11 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::{Call, Context, Failure, MachineSpec, Module, TypeKind};
+use crate::diagnostic::Diagnostic;
+use crate::llvm::{Call, Context, MachineSpec, Module, TypeKind};
 use crate::target::Target;
 use crate::unit::Unit;
-use crate::{Arch, Error, PtxVersion};
+use crate::{Arch, PtxVersion};
 
 /// The architectures that brought new instructions.
 const MILESTONES: &[&str] = &[
@@ -39,30 +39,20 @@ impl Requirements {
     }
 }
 
-/// The error of a first run, which stands only if the second finds nothing better.
-pub fn failure(unit: &Unit, failure: Failure) -> Error {
-    unit.report.ask_for_places();
-    let mut lines = failure.message.lines().map(str::trim);
-    let first = lines.next().unwrap_or("").trim_start_matches("<unknown>:0:0: ");
-    let error = Diagnostic::unsupported(format!(
-        "LLVM cannot compile this module for {}: {first}",
-        unit.target.arch
-    ));
-    lines.filter(|line| line.starts_with("In function")).fold(error, Diagnostic::note).into()
-}
-
-pub fn refuse_unselectable(unit: &Unit) -> Result {
+pub fn check(unit: &Unit) {
     let known = &unit.compiler.requirements;
     let is_second_run = unit.report.tracks_places();
     if !is_second_run && known.failures().is_empty() {
-        return Ok(());
+        return;
     }
+    // What other checks have refused may not be safe to try.
+    let prefix = if unit.report.has_errors() { "llvm.nvvm." } else { "" };
     let mut tried = FxHashMap::default();
     for (intrinsic, name) in
         unit.module.functions().filter_map(|function| Some((function, function.intrinsic()?)))
     {
         let key = (name, unit.target);
-        if !is_second_run && !known.failures().contains_key(&key) {
+        if !name.starts_with(prefix) || !is_second_run && !known.failures().contains_key(&key) {
             continue;
         }
         for call in intrinsic.call_sites().into_iter().rev() {
@@ -70,7 +60,7 @@ pub fn refuse_unselectable(unit: &Unit) -> Result {
             let remembered =
                 known.failures().get(&key).and_then(|trials| trials.get(&text).copied());
             let need = *tried.entry(text.clone()).or_insert_with(|| {
-                remembered.or_else(|| is_second_run.then(|| find_need(unit, &text)).flatten())
+                remembered.or_else(|| is_second_run.then(|| find_need(unit, name, &text)).flatten())
             });
             if let Some(need) = need {
                 known.failures().entry(key).or_default().insert(text, need);
@@ -81,7 +71,6 @@ pub fn refuse_unselectable(unit: &Unit) -> Result {
             }
         }
     }
-    unit.report.stop_on_errors()
 }
 
 fn describe(name: &str, need: Need, Target { arch, ptx }: Target) -> Diagnostic {
@@ -134,7 +123,7 @@ fn trial_module(call: Call) -> Option<String> {
     ))
 }
 
-fn find_need(unit: &Unit, trial: &str) -> Option<Need> {
+fn find_need(unit: &Unit, name: &str, trial: &str) -> Option<Need> {
     let Target { arch, ptx } = unit.target;
     let works = |arch, ptx| compiles(unit, trial, Target { arch, ptx });
     if works(arch, ptx) {
@@ -146,8 +135,9 @@ fn find_need(unit: &Unit, trial: &str) -> Option<Need> {
         return Some(Need::Ptx(version));
     }
     let milestones = MILESTONES.iter().map(|name| name.parse::<Arch>().expect("listed"));
-    let mut others =
-        milestones.filter(|&other| other > arch || other != arch && !other.is_portable());
+    let mut others = milestones.filter(|&other| {
+        other > arch || other != arch && !other.is_portable() && name.starts_with("llvm.nvvm.")
+    });
     Some(others.find(|&other| works(other, other.newest_ptx())).map_or(Need::Unmet, Need::Arch))
 }
 

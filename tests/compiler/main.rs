@@ -1,0 +1,14 @@
+//! The compiler's tests, in one program because each program links LLVM.
+
+mod cases;
+mod cli;
+mod library;
+mod samples;
+mod support;
+mod sweep;
+
+fn main() {
+    let trials = [cases::trials, cli::trials, library::trials, samples::trials, sweep::trials];
+    let trials = trials.into_iter().flat_map(|trials| trials()).collect();
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();
+}
