@@ -3,12 +3,20 @@
 mod cases;
 mod cli;
 mod library;
+mod runtime;
 mod samples;
 mod support;
 mod sweep;
 
 fn main() {
-    let trials = [cases::trials, cli::trials, library::trials, samples::trials, sweep::trials];
+    let trials = [
+        cases::trials,
+        cli::trials,
+        library::trials,
+        runtime::trials,
+        samples::trials,
+        sweep::trials,
+    ];
     let trials = trials.into_iter().flat_map(|trials| trials()).collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();
 }

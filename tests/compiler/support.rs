@@ -29,7 +29,8 @@ pub fn in_project(path: &str) -> PathBuf {
 
 /// The `.ll` files of a folder of the project, in order.
 pub fn ir_files(folder: &str) -> Vec<PathBuf> {
-    let mut files: Vec<_> = in_project(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut files: Vec<_> =
+        in_project(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "ll"));
     files.sort();
     assert!(!files.is_empty());
@@ -44,7 +45,10 @@ pub fn llptx() -> Command {
 
 pub fn llvm_tool(name: &str) -> Command {
     static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
-        let answer = Command::new("llvm-config-22").arg("--bindir").output().expect("llvm-config-22 is installed");
+        let answer = Command::new("llvm-config-22")
+            .arg("--bindir")
+            .output()
+            .expect("llvm-config-22 is installed");
         text(&answer.stdout).trim().into()
     });
     Command::new(FOLDER.join(name))
@@ -56,7 +60,12 @@ pub fn text(bytes: &[u8]) -> String {
 
 /// Runs a command with `input` on its standard input.
 pub fn feed(command: &mut Command, input: &[u8]) -> Output {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut pipe = child.stdin.take().unwrap();
     std::thread::scope(|scope| {
         // A command may end without reading all of it.

@@ -31,15 +31,20 @@ const SETTINGS: [Setting; 4] = [
 
 impl Setting {
     fn compile(self, ir: &str) -> Result<llptx::Output, String> {
-        let options = Options::new(self.arch.parse().unwrap()).opt_level(self.level).verify(Verify::On);
-        COMPILER.compile(&[Input::new("sweep.ll", ir.as_bytes())], &options).map_err(|error| format!("{}: {error}", self.arch))
+        let options =
+            Options::new(self.arch.parse().unwrap()).opt_level(self.level).verify(Verify::On);
+        COMPILER
+            .compile(&[Input::new("sweep.ll", ir.as_bytes())], &options)
+            .map_err(|error| format!("{}: {error}", self.arch))
     }
 }
 
 pub fn trials() -> Vec<Trial> {
     let families = [integers::families, floats::families, atomics::families, vectors::families];
     let operations = families.into_iter().flat_map(|families| families());
-    let trials = operations.map(|(name, family)| Trial::test(format!("sweep::{name}"), move || Ok(operation::check(&family)?)));
+    let trials = operations.map(|(name, family)| {
+        Trial::test(format!("sweep::{name}"), move || Ok(operation::check(&family)?))
+    });
     trials.chain(layouts::trials()).collect()
 }
 

@@ -17,7 +17,19 @@ pub enum Scalar {
 use Scalar::{Float, Int};
 
 pub const BOOL: Scalar = Int(1);
-pub const INTEGERS: [Scalar; 11] = [Int(1), Int(4), Int(8), Int(16), Int(24), Int(32), Int(48), Int(64), Int(65), Int(128), Int(256)];
+pub const INTEGERS: [Scalar; 11] = [
+    Int(1),
+    Int(4),
+    Int(8),
+    Int(16),
+    Int(24),
+    Int(32),
+    Int(48),
+    Int(64),
+    Int(65),
+    Int(128),
+    Int(256),
+];
 pub const HALF: Scalar = Float("half", 5, 10);
 pub const BFLOAT: Scalar = Float("bfloat", 8, 7);
 pub const SINGLE: Scalar = Float("float", 8, 23);
@@ -59,14 +71,22 @@ impl Scalar {
         let (top, bias) = ((1 << exponent_bits) - 1, (1 << (exponent_bits - 1)) - 1);
         let noise = from_fn(fraction_bits, |_| random.below(2) == 0)[0];
         let (exponent, fraction) = match kind {
-            0 => [(0, 0), (top, 0), (top, 1 << (fraction_bits - 1)), (0, noise), (top - 1, noise)][random.below(5)],
+            0 => [(0, 0), (top, 0), (top, 1 << (fraction_bits - 1)), (0, noise), (top - 1, noise)]
+                [random.below(5)],
             1 => (random.below(top), noise),
             2 | 3 => ((bias + random.below(130)).min(top - 1), noise),
             // Small whole numbers and halves.
-            4 | 5 => (bias - 1 + random.below(4), noise >> (fraction_bits - 2) << (fraction_bits - 2)),
+            4 | 5 => {
+                (bias - 1 + random.below(4), noise >> (fraction_bits - 2) << (fraction_bits - 2))
+            }
             _ => (bias - 3 + random.below(7), noise),
         };
-        [u128::from(random.below(3) == 0) << (width - 1) | (exponent as u128) << fraction_bits | fraction, 0]
+        [
+            u128::from(random.below(3) == 0) << (width - 1)
+                | (exponent as u128) << fraction_bits
+                | fraction,
+            0,
+        ]
     }
 
     /// All NaNs are alike. With a tolerance, so are both zeros.
@@ -74,7 +94,9 @@ impl Scalar {
         let Float(_, exponent_bits, fraction_bits) = self else { return one == other };
         let sign = 1 << (self.width() - 1);
         let is_nan = |bits: Bits| bits[0] & !sign > ((1 << exponent_bits) - 1) << fraction_bits;
-        let rank = |bits: Bits| if bits[0] & sign == 0 { bits[0] as i128 } else { -((bits[0] & !sign) as i128) };
+        let rank = |bits: Bits| {
+            if bits[0] & sign == 0 { bits[0] as i128 } else { -((bits[0] & !sign) as i128) }
+        };
         if is_nan(one) || is_nan(other) {
             return is_nan(one) && is_nan(other);
         }
