@@ -134,15 +134,27 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    /// The bytes of one memory operation, which must be aligned to its size. Counts it.
+    /// The bytes of one memory operation.
     #[inline]
     pub fn access(
         &mut self,
         lane: usize,
         access: Access,
-        (space, address): (Space, u64),
+        at: (Space, u64),
         size: usize,
     ) -> Result<&mut [u8], Fault> {
+        let at = self.admit(access, at, size)?;
+        self.bytes(lane, at, size)
+    }
+
+    /// Counts a memory operation, and checks all but its bounds. Returns where it goes.
+    #[inline]
+    pub fn admit(
+        &mut self,
+        access: Access,
+        (space, address): (Space, u64),
+        size: usize,
+    ) -> Result<(Space, u64), Fault> {
         self.launch.counts.generic_accesses += u64::from(space == Space::Generic);
         let (space, address) = resolve(space, address);
         if address & (size as u64 - 1) != 0 {
@@ -158,7 +170,7 @@ impl Machine<'_, '_> {
             }
             _ => {}
         }
-        self.bytes(lane, (space, address), size)
+        Ok((space, address))
     }
 
     /// Memory as it is, with only its bounds checked.

@@ -17,7 +17,7 @@ pub struct Decoder<'d, 'a, 'm> {
     pub scope: &'d mut Scope<'a, 'm>,
     pub class: Class,
     pub follow_up: Option<Action>,
-    instruction: &'d Instruction<'a>,
+    pub instruction: &'d Instruction<'a>,
     modifiers: Vec<&'a str>,
     operands_used: usize,
 }

@@ -4,7 +4,7 @@ use super::decoder::{Decoded, Decoder, per_lane};
 use super::operands::{Place, destination_rows, source_rows};
 use crate::counts::Access;
 use crate::error::Fault;
-use crate::exec::code::{Action, Class};
+use crate::exec::code::{Action, Class, JUNK};
 use crate::exec::machine::Machine;
 use crate::exec::memory::FIRST_LOCAL;
 use crate::load::Binding;
@@ -19,6 +19,8 @@ const WIDEST: usize = 32;
 struct Target {
     place: Place,
     size: usize,
+    /// A widened load may reach past its object. Only this many bytes must exist.
+    used: usize,
     /// For a named parameter in the frame: the offset into it, and its size.
     parameter: Option<(i64, usize)>,
 }
@@ -38,7 +40,9 @@ impl Target {
                 _ => {}
             }
         }
-        Ok(Self { place: d.place(space)?, size, parameter })
+        let last_used = d.instruction.used_bytes.and_then(u64::checked_ilog2);
+        let used = last_used.map_or(size, |last| size.min(last as usize + 1));
+        Ok(Self { place: d.place(space)?, size, used, parameter })
     }
 
     #[inline]
@@ -50,14 +54,15 @@ impl Target {
     ) -> Result<&'r mut [u8], Fault> {
         let (at, size) = (self.place.at(machine, lane), self.size);
         let Some((offset, limit)) = self.parameter else {
-            return machine.access(lane, access, at, size);
+            let at = machine.admit(access, at, size)?;
+            return machine.bytes(lane, at, self.used);
         };
         // These travel in registers on a GPU, so their alignment does not matter.
-        if offset < 0 || offset as usize + size > limit {
+        if offset < 0 || offset as usize + self.used > limit {
             return Err(Fault::OutOfBounds { space: Space::Param, address: offset as u64, size });
         }
         machine.launch.counts.record(Space::Param, access, size);
-        machine.bytes(lane, at, size)
+        machine.bytes(lane, at, self.used)
     }
 }
 
@@ -89,8 +94,8 @@ fn load(d: &mut Decoder, space: Space, ty: Type, size: usize) -> Decoded<(Action
             machine.set(only, lane, value);
             return Ok(());
         }
-        let mut copy = [0; WIDEST];
-        copy[..size].copy_from_slice(bytes);
+        let mut copy = [JUNK as u8; WIDEST];
+        copy[..bytes.len()].copy_from_slice(bytes);
         for (&register, bytes) in registers.iter().zip(copy.chunks(each)) {
             machine.set(register, lane, extend(bytes));
         }
@@ -108,7 +113,7 @@ fn store(d: &mut Decoder, space: Space, ty: Type, size: usize) -> Decoded<(Actio
         for (&source, bytes) in sources.iter().zip(copy.chunks_mut(each)) {
             to_bytes(machine.get(source, lane), bytes);
         }
-        target.bytes(machine, lane, Access::Store)?.copy_from_slice(&copy[..size]);
+        target.bytes(machine, lane, Access::Store)?.copy_from_slice(&copy[..target.used]);
         Ok(())
     });
     Ok((action, moved))

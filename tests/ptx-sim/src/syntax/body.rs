@@ -7,6 +7,7 @@ use crate::error::Error;
 /// Parses up to the brace that closes the function.
 pub fn parse<'a>(tokens: &mut Tokens<'a>) -> Result<Vec<Statement<'a>>, Error> {
     let (mut body, mut depth) = (vec![Statement::Open], 1);
+    let mut used_bytes = None;
     while depth > 0 {
         if tokens.eat("{") {
             depth += 1;
@@ -19,15 +20,24 @@ pub fn parse<'a>(tokens: &mut Tokens<'a>) -> Result<Vec<Statement<'a>>, Error> {
         } else {
             match tokens.peek() {
                 ".loc" => tokens.skip_line(),
-                ".pragma" | ";" => tokens.skip_past(";")?,
+                ";" => _ = tokens.take(),
+                ".pragma" => used_bytes = pragma(tokens)?,
                 directive if directive.starts_with('.') => {
                     body.push(Statement::Variable(items::variable(tokens, Linkage::Private)?));
                 }
-                _ => body.extend(label_or_instruction(tokens)?),
+                _ => body.extend(label_or_instruction(tokens, used_bytes.take())?),
             }
         }
     }
     Ok(body)
+}
+
+/// Returns the mask of a `used_bytes_mask`. Other pragmas change no result.
+fn pragma(tokens: &mut Tokens) -> Result<Option<u64>, Error> {
+    tokens.take();
+    let mask = tokens.peek().trim_matches('"').strip_prefix("used_bytes_mask ");
+    tokens.skip_past(";")?;
+    mask.map(|mask| Tokens::new(mask).integer()).transpose()
 }
 
 fn registers<'a>(tokens: &mut Tokens<'a>) -> Result<Vec<Statement<'a>>, Error> {
@@ -42,13 +52,22 @@ fn registers<'a>(tokens: &mut Tokens<'a>) -> Result<Vec<Statement<'a>>, Error> {
     })
 }
 
-fn label_or_instruction<'a>(tokens: &mut Tokens<'a>) -> Result<Option<Statement<'a>>, Error> {
+fn label_or_instruction<'a>(
+    tokens: &mut Tokens<'a>,
+    used_bytes: Option<u64>,
+) -> Result<Option<Statement<'a>>, Error> {
     let line = tokens.line();
     let guard = if tokens.eat("@") { Some(term(tokens)?) } else { None };
     let name = tokens.name()?;
     if !tokens.eat(":") {
         let operands = tokens.list(";", operand)?;
-        Ok(Some(Statement::Instruction(Instruction { line, guard, opcode: name, operands })))
+        Ok(Some(Statement::Instruction(Instruction {
+            line,
+            guard,
+            opcode: name,
+            operands,
+            used_bytes,
+        })))
     } else if tokens.eat(".branchtargets") {
         Ok(Some(Statement::BranchTargets { name, labels: tokens.list(";", Tokens::name)? }))
     } else if tokens.eat(".callprototype") || tokens.eat(".calltargets") {

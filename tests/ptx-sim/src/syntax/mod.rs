@@ -82,6 +82,8 @@ pub struct Instruction<'a> {
     /// With its modifiers.
     pub opcode: &'a str,
     pub operands: Vec<Operand<'a>>,
+    /// From a pragma before a load that was widened: a mask of the bytes that matter.
+    pub used_bytes: Option<u64>,
 }
 
 #[derive(Debug)]
