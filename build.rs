@@ -119,26 +119,43 @@ fn run(command: &mut Command) {
     }
 }
 
+/// Each folder of `runtime/`, with the flags that it adds.
+const RUNTIMES: &[(&str, &[&str])] = &[
+    ("builtins", &["-fno-convergent-functions", "-fno-unroll-loops"]),
+    ("openmp", &["-fno-strict-aliasing", "-fno-unroll-loops"]),
+    ("opencl", &["-fno-strict-aliasing"]),
+    // These thousands of small functions are optimised when they are used.
+    ("opencl-half", &["-Xclang", "-disable-llvm-passes"]),
+];
+
+/// Each language's extension and flags.
+const LANGUAGES: &[(&str, &str)] = &[
+    ("c", "-std=gnu23 -ffreestanding"),
+    ("cl", "-cl-std=CL2.0 -Xclang -cl-ext=+all -cl-no-stdinc -Wno-c23-extensions"),
+];
+
 /// Builds each folder of `runtime/` into one bitcode library of the same name.
 fn build_runtime(llvm: &Llvm) {
     let tools = llvm.folder("--bindir");
-    for library in ["builtins"] {
-        let folder = Path::new("runtime").join(library);
-        let headers = sources(&folder, "h");
+    let folder = |library| Path::new("runtime").join(library);
+    let headers: Vec<_> = RUNTIMES.iter().flat_map(|(it, _)| sources(&folder(it), "h")).collect();
+    for (library, flags) in RUNTIMES {
         let mut link = Command::new(tools.join("llvm-link"));
-        for source in sources(&folder, "c") {
-            let stem = source.file_stem().expect("a file name").display();
-            let bitcode = out_dir().join(format!("{library}-{stem}.bc"));
-            if !is_current(&bitcode, &[&headers, std::slice::from_ref(&source)].concat()) {
-                run(Command::new(tools.join("clang"))
-                    .args(["--target=nvptx64-nvidia-cuda", "-march=sm_75", "--cuda-feature=+ptx70"])
-                    .args(["-std=gnu23", "-O2", "-ffreestanding", "-nogpulib", "-ffp-contract=off"])
-                    .args(["-fno-convergent-functions", "-fno-math-errno", "-fno-unroll-loops"])
-                    .args(["-Wall", "-Wextra", "-Werror"])
-                    .args(["-emit-llvm", "-c", "-o"])
-                    .args([&bitcode, &source]));
+        for (extension, language) in LANGUAGES {
+            for source in sources(&folder(library), extension) {
+                let stem = source.file_stem().expect("a file name").display();
+                let bitcode = out_dir().join(format!("{library}-{stem}.bc"));
+                if !is_current(&bitcode, &[&headers, std::slice::from_ref(&source)].concat()) {
+                    run(Command::new(tools.join("clang"))
+                        .args(["--target=nvptx64-nvidia-cuda", "-march=sm_75", "-nogpulib"])
+                        .args(["--cuda-feature=+ptx70", "-O2", "-ffp-contract=off"])
+                        .args(["-fno-math-errno", "-Wall", "-Wextra", "-Werror"])
+                        .args(language.split(' ').chain(flags.iter().copied()))
+                        .args(["-emit-llvm", "-c", "-o"])
+                        .args([&bitcode, &source]));
+                }
+                link.arg(bitcode);
             }
-            link.arg(bitcode);
         }
         run(link.arg("-o").arg(out_dir().join(format!("{library}.bc"))));
     }

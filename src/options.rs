@@ -96,6 +96,8 @@ options! {
     whole_program: bool = false,
     /// Searched in order for undefined symbols, before libdevice.
     libraries: Vec<Library> = Vec::new(),
+    /// The device runtime for OpenMP modules, in place of llptx's own.
+    openmp_runtime: Option<Library> = None,
     /// Flushes single-precision denormals to zero.
     ftz: bool = false,
     /// Contracts multiplications and additions.

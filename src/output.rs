@@ -44,6 +44,9 @@ pub struct Kernel {
     #[serde(flatten)]
     pub symbol: Symbol,
     pub parameters: Vec<Parameter>,
+    /// For an OpenCL kernel, how to pass each parameter.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub opencl_arguments: Vec<crate::Argument>,
     pub launch_bounds: LaunchBounds,
     pub static_shared_bytes: u64,
 }

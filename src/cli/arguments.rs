@@ -82,6 +82,9 @@ pub struct Compile {
     /// A library to take undefined symbols from
     #[arg(long = "lib", value_name = "FILE", help_heading = "Linking")]
     pub libraries: Vec<PathBuf>,
+    /// The device runtime for OpenMP modules, in place of llptx's own
+    #[arg(long, value_name = "FILE", help_heading = "Linking")]
+    pub openmp_runtime: Option<PathBuf>,
     /// Keep only this symbol, the kernels unless some are named, and what they need
     #[arg(long = "export", value_name = "NAME", help_heading = "Linking")]
     exports: Vec<String>,

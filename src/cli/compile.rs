@@ -26,6 +26,8 @@ pub fn run(arguments: &Compile, toolkit: Toolkit) -> Result<(), Error> {
         arguments.inputs.iter().map(|path| files::read(path)).collect::<Result<_, _>>()?;
     let libraries = arguments.libraries.iter().map(|path| compiler.library(&files::read(path)?));
     let options = arguments.options().libraries(libraries.collect::<Result<Vec<_>, _>>()?);
+    let runtime = arguments.openmp_runtime.as_ref().map(|it| compiler.library(&files::read(it)?));
+    let options = options.openmp_runtime(runtime.transpose()?);
 
     let output = compiler.compile(&inputs, &options)?;
     output.warnings.iter().for_each(crate::show);

@@ -28,6 +28,7 @@ pub fn describe<'c>(unit: &Unit<'_, 'c>, original_names: &FxHashMap<Global<'c>, 
             (Some(kernel), _) if kernel.is_kernel() => output.kernels.push(Kernel {
                 symbol: named(symbol),
                 parameters: Vec::new(),
+                opencl_arguments: crate::offload::opencl::describe_arguments(module, kernel),
                 launch_bounds: launch_bounds(kernel),
                 static_shared_bytes: shared.get(&kernel).map_or(0, |(bytes, _)| *bytes),
             }),

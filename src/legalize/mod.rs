@@ -26,6 +26,7 @@ mod varargs;
 mod vectors;
 mod weak;
 
+pub use kernel_calls::redirect as redirect_kernel_calls;
 use rewriter::{Outcome, Rewrite, Rewriter};
 
 use crate::diagnostic::Result;

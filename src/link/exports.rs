@@ -16,7 +16,7 @@ pub fn keep_only_wanted(unit: &Unit) -> Result {
         };
     }
 
-    let mut exported = rustc_hash::FxHashSet::default();
+    let mut exported = rustc_hash::FxHashSet::from_iter(crate::offload::host_symbols(module));
     for name in &options.exports {
         match module.symbol(name).filter(|symbol| !symbol.is_declaration()) {
             Some(symbol) => drop(exported.insert(symbol)),

@@ -8,12 +8,19 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{Function, Global, Linkage, Linker, Module};
 use crate::read::{adopt_layout, unreadable_bitcode};
 use crate::target::DRIVER_FUNCTIONS;
-use crate::unit::Unit;
+use crate::unit::{Job, Unit};
 use crate::{DebugInfo, graph};
 
-/// From the caller's libraries, then libdevice, then llptx's runtime.
-pub fn import_all(unit: &Unit) -> Result {
-    import(unit, &unit.options.libraries.iter().collect::<Vec<_>>()).map(drop)
+/// A library for one kind of module, which is opened only for names that it may define.
+pub struct Source {
+    pub may_define: fn(&str) -> bool,
+    pub open: fn(Job<'_>) -> Result<&Library>,
+}
+
+/// From the caller's libraries, then `sources`, then libdevice, then llptx's runtime. Returns the
+/// new functions.
+pub fn import_with<'c>(unit: &Unit<'_, 'c>, sources: &[Source]) -> Result<Vec<Function<'c>>> {
+    import(unit, &unit.options.libraries.iter().collect::<Vec<_>>(), sources)
 }
 
 /// For the calls that rewrites add. A user's library is left out, since the optimiser may have
@@ -22,6 +29,7 @@ pub fn import_builtins<'c>(unit: &Unit<'_, 'c>) -> Result<Vec<Function<'c>>> {
     import(
         unit,
         &unit.options.libraries.iter().filter(|library| library.is_stateless()).collect::<Vec<_>>(),
+        &[],
     )
 }
 
@@ -37,7 +45,11 @@ pub fn set_imports_aside(unit: &Unit) {
     }
 }
 
-fn import<'c>(unit: &Unit<'_, 'c>, libraries: &[&Library]) -> Result<Vec<Function<'c>>> {
+fn import<'c>(
+    unit: &Unit<'_, 'c>,
+    libraries: &[&Library],
+    sources: &[Source],
+) -> Result<Vec<Function<'c>>> {
     let mut importer = Importer { unit, linker: None, imported: FxHashSet::default() };
     let mut tried = FxHashSet::default();
     loop {
@@ -51,6 +63,15 @@ fn import<'c>(unit: &Unit<'_, 'c>, libraries: &[&Library]) -> Result<Vec<Functio
             importer.take(library, &mut wanted)?;
         }
         wanted.retain(|name| !DRIVER_FUNCTIONS.iter().any(|driver| driver.as_bytes() == name));
+        for source in sources {
+            let may_define =
+                |name: &mut Vec<u8>| (source.may_define)(&String::from_utf8_lossy(name));
+            let mut likely: Vec<_> = wanted.extract_if(.., may_define).collect();
+            if !likely.is_empty() {
+                importer.take((source.open)(unit.job)?, &mut likely)?;
+            }
+            wanted.append(&mut likely);
+        }
 
         let builtins = &unit.compiler.builtins;
         let (mut math, mut rest): (Vec<_>, Vec<_>) =

@@ -29,6 +29,8 @@ enum Index {
     Exports(FxHashSet<Box<[u8]>>),
     /// A library without state, whose functions can be prepared one by one.
     Prepared(Prepared),
+    /// The same, for OpenCL builtins.
+    Overloads(Prepared),
 }
 
 /// Bitcode that defines some of the names that were asked for.
@@ -45,13 +47,20 @@ impl Compiler {
 }
 
 impl Library {
-    /// For trusted bitcode in which no variable is ever written.
+    /// For trusted bitcode that writes no variable outside shared memory.
     pub(super) fn stateless(name: &str, bitcode: Cow<'static, [u8]>) -> Self {
-        Self(Arc::new(Contents {
-            name: name.into(),
-            bitcode,
-            index: Index::Prepared(Prepared::default()),
-        }))
+        let index = Index::Prepared(Prepared::default());
+        Self(Arc::new(Contents { name: name.into(), bitcode, index }))
+    }
+
+    /// As [`Library::stateless`], for OpenCL builtins, whose names need not match exactly.
+    pub(super) fn overloaded(name: &str, bitcode: Cow<'static, [u8]>) -> Self {
+        let index = Index::Overloads(Prepared::default());
+        Self(Arc::new(Contents { name: name.into(), bitcode, index }))
+    }
+
+    pub(super) fn has_overloads(&self) -> bool {
+        matches!(self.0.index, Index::Overloads(_))
     }
 
     fn read(input: &Input) -> Result<Self> {
@@ -97,7 +106,7 @@ impl Library {
                 wanted.retain(|name| !exports.contains(&name[..]));
                 Ok(Vec::from_iter((wanted.len() < count).then(|| Part::Whole(self.bitcode()))))
             }
-            Index::Prepared(prepared) => {
+            Index::Prepared(prepared) | Index::Overloads(prepared) => {
                 Ok(prepared.take(unit, self, wanted)?.into_iter().map(Part::Prepared).collect())
             }
         }

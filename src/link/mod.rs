@@ -8,7 +8,7 @@ mod prepared;
 pub mod reflect;
 
 pub use builtins::Builtins;
-pub use import::{import_builtins, set_imports_aside};
+pub use import::{Source, import_builtins, import_with, set_imports_aside};
 pub use library::Library;
 
 use crate::DebugInfo;
@@ -45,7 +45,7 @@ fn layout_conflict(name: &str, module: &Module, other_name: &str, other: &Module
 /// Drops what is not needed, imports what is, and answers `__nvvm_reflect`.
 pub fn complete(unit: &Unit) -> Result {
     exports::keep_only_wanted(unit)?;
-    import::import_all(unit)?;
+    crate::offload::import(unit)?;
     let wants_dwarf =
         unit.options.debug_info == DebugInfo::Full && unit.module.has_full_debug_info();
     if unit.module.has_debug_info() && !wants_dwarf {

@@ -11,6 +11,7 @@ use super::{Library, reflect};
 use crate::diagnostic::Result;
 use crate::llvm::{Context, Function, Linkage, MachineSpec, Module};
 use crate::read::unreadable_bitcode;
+use crate::target::space;
 use crate::unit::{Job, Unit};
 use crate::{OptLevel, Options, graph, optimize};
 
@@ -63,7 +64,8 @@ impl Prepared {
             let mut fresh = Vec::new();
             for (name, entry) in wanted.iter().zip(&mut found).filter(|(_, entry)| entry.is_none())
             {
-                let bitcode = prepare(unit, &variant, &source, &String::from_utf8_lossy(name))?;
+                let bitcode =
+                    prepare(unit, &variant, library, &source, &String::from_utf8_lossy(name))?;
                 fresh.push((name.clone(), entry.insert(bitcode).clone()));
             }
             self.remember(variant, fresh);
@@ -92,11 +94,16 @@ impl Prepared {
 fn prepare(
     unit: &Unit,
     variant: &Variant,
+    library: &Library,
     source: &Module,
     name: &str,
 ) -> Result<Option<Arc<[u8]>>> {
     let fast = name.strip_prefix("__nv_").filter(|base| variant.fast && FAST.contains(base));
-    let root = source.function(&fast.map_or(name.into(), |base| format!("__nv_fast_{base}")));
+    let root = if library.has_overloads() {
+        crate::offload::opencl::find_overload(source, name, variant.fast)
+    } else {
+        source.function(&fast.map_or(name.into(), |base| format!("__nv_fast_{base}")))
+    };
     let Some(root) = root.filter(|root| !root.is_declaration() && !root.is_local()) else {
         return Ok(None);
     };
@@ -114,7 +121,7 @@ fn prepare(
     part.set_target(&variant.machine.triple, &variant.machine.layout);
     let root: Function = part.function(&root.name()).expect("extracted");
     root.set_name(name);
-    for variable in part.variables() {
+    for variable in part.variables().filter(|variable| variable.space() != space::SHARED) {
         variable.set_read_only(true);
     }
     // Other functions' parts may hold the same helpers and tables, and one copy of each is enough.

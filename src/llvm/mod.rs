@@ -16,6 +16,7 @@ mod global;
 mod instruction;
 mod linker;
 mod machine;
+mod metadata;
 mod module;
 mod shim;
 mod types;

@@ -15,6 +15,7 @@ use crate::unit::Unit;
 
 pub fn module(unit: &Unit) -> Result {
     inline::bottom_up(unit)?;
+    crate::offload::place_thread_state(unit)?;
     if unit.options.opt_level == OptLevel::O0 {
         return unit.run_passes(passes::DROP_UNUSED);
     }

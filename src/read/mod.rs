@@ -111,6 +111,18 @@ fn module<'c>(
         }
         (parsed.map_err(|(failure, at)| format::unparsable(&source, failure, at))?, Some(source))
     };
+    let (module, source) = match crate::offload::opencl::retarget(name, &module, source.as_ref())? {
+        Some(source) => {
+            spans.clear();
+            let spans = report.tracks_places().then_some(&mut spans);
+            let parsed = Module::parse(context, &source.text, DEFAULT_LAYOUT, spans);
+            (
+                parsed.map_err(|(failure, at)| format::unparsable(&source, failure, at))?,
+                Some(source),
+            )
+        }
+        None => (module, source),
+    };
     target::settle(name, &module)?;
     verify(name, &module, if report.tracks_places() { DebugInfo::Full } else { debug }, report)?;
     report.track(&module, source, spans);

@@ -1,0 +1,66 @@
+//! Modules with 32-bit pointers. CUDA has only 64-bit ones, so they are widened, while `size_t`
+//! keeps its 32 bits. That is right unless the code has counted on a pointer's size.
+
+use crate::diagnostic::{Diagnostic, Result, quoted};
+use crate::llvm::{Instruction, Module, Opcode, Type, TypeKind, Value};
+
+pub fn check(name: &str, module: &Module) -> Result {
+    let instructions = || module.definitions().flat_map(|function| function.instructions());
+    let has_tables = instructions().any(|at| match at.opcode() {
+        Opcode::Alloca => is_table(at.allocated_type()),
+        Opcode::GetElementPtr => is_table(at.indexed_type()),
+        // A pointer in a slot of its own is moved whole.
+        Opcode::Load | Opcode::Store if holds_pointer(at.access_type()) => {
+            object_type(at.pointer()).is_none_or(|ty| !ty.is(TypeKind::Pointer))
+        }
+        _ => false,
+    });
+    for instruction in instructions() {
+        if let Some(problem) = reliance(instruction, has_tables) {
+            let function = quoted(&instruction.function().name());
+            let message = format!("{name} has 32-bit pointers, and {function} {problem}");
+            return Err(Diagnostic::unsupported(message)
+                .note("CUDA has only 64-bit pointers")
+                .help("compile the source for `spir64` or `nvptx64-nvidia-nvcl`")
+                .into());
+        }
+    }
+    Ok(())
+}
+
+fn holds_pointer(ty: Type) -> bool {
+    ty.contains(&|ty| matches!(ty.kind(), TypeKind::Pointer | TypeKind::TargetExt))
+}
+
+fn is_table(ty: Type) -> bool {
+    ty.is_aggregate() && holds_pointer(ty)
+}
+
+fn object_type(pointer: Value<'_>) -> Option<Type<'_>> {
+    let object = pointer.underlying_object();
+    let slot = object.as_instruction().filter(|slot| slot.opcode() == Opcode::Alloca);
+    slot.map(Instruction::allocated_type).or(object.as_variable().map(|it| it.value_type()))
+}
+
+fn reliance(instruction: Instruction, has_tables: bool) -> Option<&'static str> {
+    let may_hold_pointer = |pointer| object_type(pointer).map_or(has_tables, holds_pointer);
+    let by_bytes = "counts the bytes of data that may hold pointers";
+    match instruction.opcode() {
+        Opcode::IntToPtr => {
+            (!instruction.operand(0).is_constant()).then_some("makes a pointer from an integer")
+        }
+        Opcode::GetElementPtr if instruction.indexed_type().int_bits() == Some(8) => {
+            may_hold_pointer(instruction.operand(0)).then_some(by_bytes)
+        }
+        Opcode::Call => {
+            let call = instruction.as_call()?;
+            let name = call.called_function()?.name();
+            if name.starts_with("__enqueue_kernel") || name.contains("ndrange") {
+                return Some("enqueues a block");
+            }
+            let pointers = call.arguments().into_iter().filter(|it| it.ty().is(TypeKind::Pointer));
+            (name.starts_with("llvm.mem") && { pointers }.any(may_hold_pointer)).then_some(by_bytes)
+        }
+        _ => None,
+    }
+}
