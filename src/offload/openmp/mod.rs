@@ -42,15 +42,15 @@ pub fn complete(unit: &Unit) -> Result {
         // They may hold parallel regions.
         link::import_with(unit, &[])?;
     }
-    for kernel in unit.module.kernels() {
-        // clang writes the limit on teams as one on the size of clusters, which OpenMP never uses.
-        kernel.attributes(Slot::Function).remove_string("nvvm.maxclusterrank");
-    }
     spmd::convert_kernels(unit)?;
     if ["llvm.global_ctors", "llvm.global_dtors"].iter().any(|&l| unit.module.variable(l).is_some())
     {
         // This makes the kernels and tables by which libomptarget runs them.
         unit.run_passes("nvptx-lower-ctor-dtor")?;
+    }
+    for kernel in unit.module.kernels() {
+        // LLVM writes the limit on teams as one on the size of clusters, which OpenMP never uses.
+        kernel.attributes(Slot::Function).remove_string("nvvm.maxclusterrank");
     }
     if unit.options.openmp_runtime.is_some() {
         link::import_with(unit, &[OTHER_RUNTIME])?;
