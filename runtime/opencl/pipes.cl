@@ -44,7 +44,7 @@ static char *packet(pipe_t ring, reservation first, uint index, uint size) {
 
 static int copy(void *to, const void *from, uint size, uint alignment) {
   if (alignment % 4 == 0)
-    __builtin_memcpy((uint *)to, (const uint *)from, size);
+    __builtin_memcpy(__builtin_assume_aligned(to, 4), __builtin_assume_aligned(from, 4), size);
   else
     __builtin_memcpy(to, from, size);
   return 0;

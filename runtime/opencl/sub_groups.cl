@@ -96,8 +96,19 @@ uint OVERLOAD sub_group_ballot_find_msb(uint4 v) {
     return fold_##name(x, cluster(size));                                                          \
   }
 
+#define VECTOR_BROADCAST(n, T, name)                                                               \
+  T##n OVERLOAD name(T##n x, uint from) {                                                          \
+    for (int index = 0; index < n; ++index)                                                        \
+      x[index] = name(x[index], from);                                                             \
+    return x;                                                                                      \
+  }
+#define VECTOR_MOVES(n, a, b, T)                                                                   \
+  VECTOR_BROADCAST(n, T, sub_group_broadcast)                                                      \
+  VECTOR_BROADCAST(n, T, sub_group_non_uniform_broadcast)
+
 #define ARITHMETIC(T, Bits, least, greatest)                                                       \
   MOVES(T)                                                                                         \
+  EACH_VECTOR(VECTOR_MOVES, T)                                                                     \
   UNIFORM(T, add, 0)                                                                               \
   UNIFORM(T, min, greatest)                                                                        \
   UNIFORM(T, max, least)                                                                           \

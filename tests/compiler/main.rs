@@ -3,6 +3,7 @@
 mod cases;
 mod cli;
 mod library;
+mod offload;
 mod runtime;
 mod samples;
 mod support;
@@ -13,6 +14,7 @@ fn main() {
         cases::trials,
         cli::trials,
         library::trials,
+        offload::trials,
         runtime::trials,
         samples::trials,
         sweep::trials,

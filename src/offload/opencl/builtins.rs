@@ -3,7 +3,8 @@
 use super::mangling::split;
 use crate::diagnostic::Result;
 use crate::link::{self, Source};
-use crate::llvm::{Builder, Call, Function, Instruction, Opcode, Slot, TypeKind, Value};
+use crate::llvm::{Builder, Call, Function, Instruction, Opcode, Slot, Type, TypeKind, Value};
+use crate::target::space;
 use crate::unit::Unit;
 
 const DENORMALS: &str = "denormal-fp-math-f32";
@@ -30,7 +31,7 @@ const SOURCES: &[Source] = &[
 ];
 
 pub fn import(unit: &Unit) -> Result {
-    // `-cl-denorms-are-zero` reaches the libraries as `--ftz` does.
+    // A module that flushes denormals gets the libraries that `--ftz` would give it.
     let flushes = unit.module.definitions().all(|function| {
         let attributes = function.attributes(Slot::Function);
         attributes.string(DENORMALS).or(attributes.string("denormal-fp-math"))
@@ -49,7 +50,7 @@ pub fn import(unit: &Unit) -> Result {
                 function.instructions().for_each(|at| forbid_contraction(&builder, at));
             }
             for call in function.call_sites() {
-                adapt_result(&builder, call, function);
+                adapt_call(&builder, call, function);
             }
         }
     }
@@ -75,11 +76,11 @@ fn forbid_contraction<'c>(b: &Builder<'_, 'c>, sum: Instruction<'c>) {
     });
 }
 
-/// Handles a result that the caller takes through a pointer, or with lanes of another width. Other
-/// differences are converted later, as for any call.
-fn adapt_result<'c>(b: &Builder<'_, 'c>, call: Call<'c>, callee: Function<'c>) {
+/// Handles samplers, and a result that the caller takes through a pointer or with lanes of another
+/// width. Other differences are converted later, as for any call.
+fn adapt_call<'c>(b: &Builder<'_, 'c>, call: Call<'c>, callee: Function<'c>) {
     let (result, mut arguments) = (callee.value_type().result(), call.arguments());
-    let is_integers = |ty: crate::llvm::Type| ty.lanes().is_some() && ty.scalar().is(TypeKind::Int);
+    let is_integers = |ty: Type| ty.lanes().is_some() && ty.scalar().is(TypeKind::Int);
     let is_resized = is_integers(result)
         && is_integers(call.ty())
         && result.lanes() == call.ty().lanes()
@@ -87,17 +88,26 @@ fn adapt_result<'c>(b: &Builder<'_, 'c>, call: Call<'c>, callee: Function<'c>) {
     let is_indirect = !arguments.is_empty()
         && call.attributes(Slot::Parameter(0)).has("sret")
         && result.is_sized();
-    if !is_resized && !is_indirect {
+    let sampler =
+        callee.parameters().position(|it| it.ty().address_space() == Some(space::CONSTANT));
+    if !is_resized && !is_indirect && sampler.is_none() {
         return;
     }
+    b.before(call.instruction());
     let place = is_indirect.then(|| arguments.remove(0));
+    if let Some(sampler) = sampler.and_then(|index| arguments.get_mut(index)) {
+        // It is bits in a pointer, which a cast between address spaces would change.
+        *sampler = b.as_int(*sampler);
+    }
+    let result = if is_resized || is_indirect { result } else { call.ty() };
     let ty = result.function(&arguments.iter().map(|it| it.ty()).collect::<Vec<_>>(), false);
-    let value = b.before(call.instruction()).call_through(ty, callee.value(), &arguments).value();
+    let value = b.call_through(ty, callee.value(), &arguments).value();
     match place {
         Some(place) => {
             b.store(value, place, b.module.layout().alignment(result));
             call.erase();
         }
-        None => call.replace(b.resize(value, call.ty(), true)),
+        None if is_resized => call.replace(b.resize(value, call.ty(), true)),
+        None => call.replace(value),
     }
 }

@@ -1,22 +1,20 @@
 //! Modules with 32-bit pointers. CUDA has only 64-bit ones, so they are widened, while `size_t`
 //! keeps its 32 bits. That is right unless the code has counted on a pointer's size.
 
+use rustc_hash::FxHashSet;
+
 use crate::diagnostic::{Diagnostic, Result, quoted};
 use crate::llvm::{Instruction, Module, Opcode, Type, TypeKind, Value};
+use crate::target::space;
+
+/// The generic spaces of NVPTX and of SPIR, whose pointers may lead anywhere.
+const WIDE_SPACES: &[u32] = &[0, 4];
 
 pub fn check(name: &str, module: &Module) -> Result {
     let instructions = || module.definitions().flat_map(|function| function.instructions());
-    let has_tables = instructions().any(|at| match at.opcode() {
-        Opcode::Alloca => is_table(at.allocated_type()),
-        Opcode::GetElementPtr => is_table(at.indexed_type()),
-        // A pointer in a slot of its own is moved whole.
-        Opcode::Load | Opcode::Store if holds_pointer(at.access_type()) => {
-            object_type(at.pointer()).is_none_or(|ty| !ty.is(TypeKind::Pointer))
-        }
-        _ => false,
-    });
+    let tables: FxHashSet<_> = instructions().filter_map(table_space).collect();
     for instruction in instructions() {
-        if let Some(problem) = reliance(instruction, has_tables) {
+        if let Some(problem) = reliance(instruction, &tables) {
             let function = quoted(&instruction.function().name());
             let message = format!("{name} has 32-bit pointers, and {function} {problem}");
             return Err(Diagnostic::unsupported(message)
@@ -26,6 +24,23 @@ pub fn check(name: &str, module: &Module) -> Result {
         }
     }
     Ok(())
+}
+
+/// The address space in which this uses memory that holds pointers. The stack counts as its own.
+fn table_space(instruction: Instruction) -> Option<u32> {
+    let pointer = match instruction.opcode() {
+        Opcode::Alloca => return is_table(instruction.allocated_type()).then_some(space::LOCAL),
+        Opcode::GetElementPtr if is_table(instruction.indexed_type()) => instruction.operand(0),
+        Opcode::Load | Opcode::Store if holds_pointer(instruction.access_type()) => {
+            instruction.pointer()
+        }
+        _ => return None,
+    };
+    let object = pointer.underlying_object();
+    match object.as_instruction().filter(|slot| slot.opcode() == Opcode::Alloca) {
+        Some(_) => None,
+        None => object.ty().address_space(),
+    }
 }
 
 fn holds_pointer(ty: Type) -> bool {
@@ -42,8 +57,14 @@ fn object_type(pointer: Value<'_>) -> Option<Type<'_>> {
     slot.map(Instruction::allocated_type).or(object.as_variable().map(|it| it.value_type()))
 }
 
-fn reliance(instruction: Instruction, has_tables: bool) -> Option<&'static str> {
-    let may_hold_pointer = |pointer| object_type(pointer).map_or(has_tables, holds_pointer);
+fn reliance(instruction: Instruction, tables: &FxHashSet<u32>) -> Option<&'static str> {
+    let may_hold_pointer = |pointer: Value| {
+        let space = pointer.ty().address_space().filter(|space| !WIDE_SPACES.contains(space));
+        let is_shared_with_table = space.map_or(!tables.is_empty(), |space| {
+            tables.iter().any(|table| *table == space || WIDE_SPACES.contains(table))
+        });
+        object_type(pointer).map_or(is_shared_with_table, holds_pointer)
+    };
     let by_bytes = "counts the bytes of data that may hold pointers";
     match instruction.opcode() {
         Opcode::IntToPtr => {

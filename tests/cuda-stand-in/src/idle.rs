@@ -59,7 +59,11 @@ answering! {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn cuDevicePrimaryCtxGetState(_: i32, flags: &mut u32, active: &mut i32) -> Status {
+unsafe extern "C" fn cuDevicePrimaryCtxGetState(
+    _: i32,
+    flags: &mut u32,
+    active: &mut i32,
+) -> Status {
     (*flags, *active) = (0, 0);
     SUCCESS
 }

@@ -75,7 +75,8 @@ unsafe extern "C" fn cuModuleLoadDataEx(handle: &mut usize, image: &[u8; 4]) -> 
         if image != b"\x7fELF" || driver.module.is_some() {
             return Err(report("only one image can be loaded, and it must be a cubin"));
         }
-        let path = std::env::var_os("STAND_IN_PTX").ok_or_else(|| report("STAND_IN_PTX is unset"))?;
+        let path =
+            std::env::var_os("STAND_IN_PTX").ok_or_else(|| report("STAND_IN_PTX is unset"))?;
         let ptx = std::fs::read_to_string(path).map_err(report)?;
         driver.module = Some(driver.device.load(&ptx).map_err(report)?);
         *handle = 1;

@@ -6,9 +6,10 @@ struct Range {
   double total;
 };
 
-#pragma omp declare reduction(widen:Range : omp_out = {                                            \
-        omp_in.low < omp_out.low ? omp_in.low : omp_out.low,                                       \
-        omp_in.high > omp_out.high ? omp_in.high : omp_out.high, omp_in.total + omp_out.total})    \
+#pragma omp declare reduction(                                                                     \
+        widen:Range : omp_out = {omp_in.low < omp_out.low ? omp_in.low : omp_out.low,              \
+                                     omp_in.high > omp_out.high ? omp_in.high : omp_out.high,      \
+                                     omp_in.total + omp_out.total})                                \
     initializer(omp_priv = {32767, -32768, 0})
 
 // A call that OpenMPOpt cannot see through keeps a kernel generic.

@@ -135,6 +135,13 @@ impl Device {
         String::from_utf8_lossy(&std::mem::take(&mut self.memory.output)).into_owned()
     }
 
+    /// Returns the handle of a new texture object.
+    pub fn add_texture(&mut self, texture: crate::Texture) -> u64 {
+        let handle = crate::Texture::FIRST_HANDLE + self.memory.textures.len() as u64;
+        self.memory.textures.insert(handle, texture);
+        handle
+    }
+
     /// The bytes that kernels have written to a surface, in the order of their coordinates.
     pub fn surface_bytes(&self, handle: u64) -> Vec<u8> {
         let texels = self.memory.surfaces.range((handle, [0; 3])..=(handle, [u32::MAX; 3]));

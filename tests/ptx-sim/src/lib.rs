@@ -29,9 +29,11 @@ mod isa;
 pub mod launch;
 mod load;
 mod syntax;
+mod texture;
 mod types;
 
 pub use counts::{Access, Counts};
 pub use device::{Device, Geometry, ModuleId, Parameter, Variable};
 pub use error::{Error, Fault};
+pub use texture::Texture;
 pub use types::Space;

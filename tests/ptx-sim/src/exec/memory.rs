@@ -95,6 +95,7 @@ pub struct DeviceMemory {
     pub heap: HashMap<u64, u64>,
     /// The bytes written to surfaces, by handle and by z, y and x.
     pub surfaces: BTreeMap<(u64, [u32; 3]), u8>,
+    pub textures: HashMap<u64, crate::Texture>,
     pub output: Vec<u8>,
 }
 
@@ -105,6 +106,7 @@ impl DeviceMemory {
             constant: Region::new(FIRST_CONST),
             heap: HashMap::new(),
             surfaces: BTreeMap::new(),
+            textures: HashMap::new(),
             output: Vec::new(),
         }
     }

@@ -39,6 +39,13 @@ pub fn sample(d: &mut Decoder) -> Decoded<Action> {
     let seed =
         d.opcode().bytes().fold(0u16, |hash, c| hash.wrapping_mul(31).wrapping_add(c.into()));
     Ok(per_lane(move |machine, lane| {
+        if let Some(texture) = machine.launch.memory.textures.get(&machine.get(inputs[0].0, lane)) {
+            let place =
+                inputs[1..].iter().map(|&(source, ty)| ty.number(machine.get(source, lane)));
+            let texel = texture.fetch(&place.collect::<Vec<_>>(), layered);
+            outputs.iter().zip(texel).for_each(|(&to, bits)| machine.set(to, lane, bits.into()));
+            return Ok(());
+        }
         let weighted = inputs.iter().zip(2..).map(|(&(source, ty), weight)| {
             ty.number(machine.get(source, lane)) * f64::from(weight).sqrt()
         });
