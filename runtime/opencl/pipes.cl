@@ -43,10 +43,11 @@ static char *packet(pipe_t ring, reservation first, uint index, uint size) {
 }
 
 static int copy(void *to, const void *from, uint size, uint alignment) {
-  if (alignment % 4 == 0)
-    __builtin_memcpy(__builtin_assume_aligned(to, 4), __builtin_assume_aligned(from, 4), size);
-  else
-    __builtin_memcpy(to, from, size);
+  const uint words = alignment % 4 == 0 ? size / 4 : 0;
+  for (uint index = 0; index < words; ++index)
+    ((uint *)to)[index] = ((const uint *)from)[index];
+  for (uint index = 4 * words; index < size; ++index)
+    ((char *)to)[index] = ((const char *)from)[index];
   return 0;
 }
 
