@@ -24,13 +24,16 @@ CUDA_HOME = Path(os.environ.get("CUDA_HOME", ROOT / ".toolkit" / "nvidia" / "cu1
 LIBDEVICE = CUDA_HOME / "nvvm" / "libdevice" / "libdevice.10.bc"
 TOOLS = Path(subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip())
 
-RAW = "-O3 -Xclang -disable-llvm-passes -S -emit-llvm -w"
+RAW = "--cuda-feature=+ptx80 -O3 -Xclang -disable-llvm-passes -S -emit-llvm -w"
 OPENMP = (
     "-fopenmp -fopenmp-targets=nvptx64-nvidia-cuda -nogpulib --offload-device-only"
-    " -Xopenmp-target -march=sm_80 --cuda-feature=+ptx80"
+    " -Xopenmp-target -march=sm_80"
 )
 OPENCL = "--target=nvptx64-nvidia-nvcl -march=sm_80 -cl-std=CL2.0 -Xclang -cl-ext=+all"
-GLUE = "--target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib -std=gnu23 -O2 -ffreestanding -emit-llvm -c"
+GLUE = (
+    "--target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 -nogpulib"
+    " -std=gnu23 -O2 -ffreestanding -emit-llvm -c"
+)
 SOURCES = {
     OPENMP: [f"openmp/{name}.c" for name in "saxpy reduction generic globals math sync".split()],
     OPENCL: [

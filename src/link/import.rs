@@ -52,7 +52,7 @@ fn import<'c>(
 ) -> Result<Vec<Function<'c>>> {
     let mut importer = Importer { unit, linker: None, imported: FxHashSet::default() };
     let mut tried = FxHashSet::default();
-    loop {
+    'rounds: loop {
         let undefined = unit.module.symbols().filter(|&symbol| is_wanted(symbol));
         let mut wanted: Vec<_> = undefined.map(|symbol| symbol.name_bytes().to_vec()).collect();
         wanted.retain(|name| tried.insert(name.clone()));
@@ -67,10 +67,19 @@ fn import<'c>(
             let may_define =
                 |name: &mut Vec<u8>| (source.may_define)(&String::from_utf8_lossy(name));
             let mut likely: Vec<_> = wanted.extract_if(.., may_define).collect();
-            if !likely.is_empty() {
+            let count = likely.len();
+            if count > 0 {
                 importer.take((source.open)(unit.job)?, &mut likely)?;
             }
+            let has_provided = likely.len() < count;
             wanted.append(&mut likely);
+            if has_provided {
+                // What came may want more of the next library, which is slow to open twice.
+                for name in &wanted {
+                    tried.remove(name);
+                }
+                continue 'rounds;
+            }
         }
 
         let builtins = &unit.compiler.builtins;

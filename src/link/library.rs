@@ -47,7 +47,7 @@ impl Compiler {
 }
 
 impl Library {
-    /// For trusted bitcode that writes no variable outside shared memory.
+    /// For trusted bitcode that writes only shared and weak variables.
     pub(super) fn stateless(name: &str, bitcode: Cow<'static, [u8]>) -> Self {
         let index = Index::Prepared(Prepared::default());
         Self(Arc::new(Contents { name: name.into(), bitcode, index }))

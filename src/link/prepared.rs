@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Library, reflect};
 use crate::diagnostic::Result;
-use crate::llvm::{Context, Function, Linkage, MachineSpec, Module};
+use crate::llvm::{Context, Function, Linkage, MachineSpec, Module, Variable};
 use crate::read::unreadable_bitcode;
 use crate::target::space;
 use crate::unit::{Job, Unit};
@@ -121,7 +121,8 @@ fn prepare(
     part.set_target(&variant.machine.triple, &variant.machine.layout);
     let root: Function = part.function(&root.name()).expect("extracted");
     root.set_name(name);
-    for variable in part.variables().filter(|variable| variable.space() != space::SHARED) {
+    let is_state = |it: &Variable| it.space() == space::SHARED || it.linkage() == Linkage::WeakAny;
+    for variable in part.variables().filter(|variable| !is_state(variable)) {
         variable.set_read_only(true);
     }
     // Other functions' parts may hold the same helpers and tables, and one copy of each is enough.

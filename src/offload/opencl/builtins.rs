@@ -1,5 +1,6 @@
 //! Imports the builtin functions, and fits them to the module.
 
+use super::kernels::LAUNCH_QUERY;
 use super::mangling::split;
 use crate::diagnostic::Result;
 use crate::link::{self, Source};
@@ -13,7 +14,9 @@ const FLUSH: &str = "preserve-sign,preserve-sign";
 /// llptx's own come first. They replace a few of libclc's, which also takes long to open.
 const SOURCES: &[Source] = &[
     Source {
-        may_define: |name| name.starts_with('_') && !name.starts_with("__nv_"),
+        may_define: |name| {
+            name.starts_with('_') && !name.starts_with("__nv_") && name != LAUNCH_QUERY
+        },
         open: |job| Ok(job.compiler.builtins.opencl()),
     },
     Source {

@@ -9,6 +9,8 @@ use crate::offload::{add_shared, generic_address, give_to_host};
 use crate::target::space;
 use crate::unit::Unit;
 
+/// The runtime calls this for the address of its `struct launch`.
+pub const LAUNCH_QUERY: &str = "__llptx_opencl_launch";
 /// The size of `struct launch` in runtime/opencl/work_items.h.
 pub const LAUNCH_BYTES: u64 = 32;
 /// That of OpenCL's widest type.
@@ -62,7 +64,7 @@ struct Launch<'c> {
 impl<'c> Launch<'c> {
     fn provide(unit: &Unit<'_, 'c>, has_blocks: bool) -> Option<Self> {
         let module = unit.module;
-        let query = module.function("__llptx_opencl_launch")?;
+        let query = module.function(LAUNCH_QUERY)?;
         let ty = module.types().int(64).array(LAUNCH_BYTES / 8);
         let host = module.add_variable("__opencl_launch", ty.zero(), space::CONSTANT);
         give_to_host(host);

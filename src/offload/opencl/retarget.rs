@@ -17,7 +17,7 @@ const SPIR_GENERIC: u32 = 4;
 pub fn retarget(name: &str, module: &Module, source: Option<&Source>) -> Result<Option<Source>> {
     let triple = module.triple();
     let machine = triple.split('-').next().unwrap_or("");
-    let is_spir = matches!(machine, "spir" | "spir64");
+    let is_spir = matches!(machine, "spir" | "spir64" | "spirv32" | "spirv64");
     let is_nvptx = matches!(machine, "nvptx" | "nvptx64")
         && (triple.ends_with("nvcl") || triple.ends_with("nvidiacl") || is_opencl(module));
     if !is_spir && !is_nvptx {

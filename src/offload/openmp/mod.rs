@@ -10,7 +10,6 @@ use super::give_to_host;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::link::{self, Source};
 use crate::llvm::{Function, Global, Linkage, Module, Slot};
-use crate::target::space;
 use crate::unit::Unit;
 
 /// libomptarget writes it when it loads the image.
@@ -22,8 +21,8 @@ const WITH_CALLBACKS: &[&str] =
 
 const OWN_RUNTIME: Source = Source {
     may_define: |name| {
-        let prefixes = ["__kmpc_", "omp", "__llptx_omp_", "__llvm_omp_", "llvm_omp_"];
-        prefixes.iter().any(|prefix| name.starts_with(prefix))
+        let prefixes = ["__kmpc_", "omp", "__llptx_omp_", "__llvm_omp_", "llvm_omp_", "__atomic_"];
+        prefixes.iter().any(|prefix| name.starts_with(prefix)) && name != threads::STATE_QUERY
     },
     open: |job| Ok(job.compiler.builtins.openmp()),
 };
@@ -82,9 +81,9 @@ fn use_own_runtime(unit: &Unit) -> Result {
         }
     }
     if unit.options.relocatable {
-        let shared = module.variables().filter(|variable| variable.space() == space::SHARED);
-        for variable in shared.filter(|it| !it.is_declaration() && it.name().starts_with("__llptx"))
-        {
+        // The modules of a program share the runtime's state.
+        let defined = module.variables().filter(|variable| !variable.is_declaration());
+        for variable in defined.filter(|variable| variable.name().starts_with("__llptx_omp_")) {
             variable.set_linkage(Linkage::WeakAny);
         }
     }

@@ -14,6 +14,8 @@ use crate::offload::add_shared;
 use crate::target::{DRIVER_FUNCTIONS, space};
 use crate::unit::Unit;
 
+/// The runtime calls this for the address of the thread's state.
+pub const STATE_QUERY: &str = "__llptx_omp_thread";
 /// Checked in runtime/openmp/state.h.
 const STATE_BYTES: u64 = 128;
 const MOST_THREADS: u64 = 1024;
@@ -29,9 +31,8 @@ pub fn place_thread_state(unit: &Unit) -> Result {
     unit.run_passes("globaldce")?;
     let b = unit.builder();
     let (int, local) = (b.types.int(32), b.types.pointer(space::LOCAL));
-    let (in_kernels, elsewhere): (Vec<_>, Vec<_>) = calls_to(unit, "__llptx_omp_thread")
-        .into_iter()
-        .partition(|query| query.function().is_kernel());
+    let (in_kernels, elsewhere): (Vec<_>, Vec<_>) =
+        calls_to(unit, STATE_QUERY).into_iter().partition(|query| query.function().is_kernel());
     let readers = may_read_table(unit, &elsewhere);
     let table = (!readers.is_empty()).then(|| {
         let table = add_shared(unit.module, "__llptx_omp_threads", int.array(MOST_THREADS));

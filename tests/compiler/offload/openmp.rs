@@ -40,7 +40,7 @@ pub fn programs_run() -> Vec<Trial> {
 fn clang(file: &Path) -> Command {
     let mut clang = llvm_tool("clang");
     clang.args(["-fopenmp", "-fopenmp-version=52", "-fopenmp-targets=nvptx64-nvidia-cuda"]);
-    clang.args(["-nogpulib", "-fno-exceptions", "-w"]).arg(file);
+    clang.args(["-nogpulib", "-fno-exceptions", "-fopenmp-extensions", "-w"]).arg(file);
     clang
 }
 
@@ -67,7 +67,12 @@ fn run(file: &Path, for_clang: &[&str], for_llptx: &[&str]) {
     }
     filter(clang(file).args(["--offload-host-only", "-c", "-o"]).arg(path("host.o")), b"");
     let mut link = llvm_tool("clang++");
-    link.args([path("host.o"), path("device.o")]).args(["-fopenmp", "-lomptarget", "-o"]);
+    link.args([path("host.o"), path("device.o")]).args([
+        "-fopenmp",
+        "-lomptarget",
+        "-latomic",
+        "-o",
+    ]);
     filter(link.arg(path("program")), b"");
 
     std::os::unix::fs::symlink(stand_in(), path("libcuda.so")).unwrap();

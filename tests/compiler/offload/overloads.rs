@@ -7,7 +7,7 @@ use llptx::{OptLevel, Verify};
 use super::host::{NVPTX, clang, compile, options};
 use crate::support::{filter, llvm_tool, text};
 
-crate::trials!(opencl_1_2, opencl_2_0);
+crate::trials!(opencl_1_2, opencl_2_0, spir);
 
 /// What docs/opencl.md lists as not supported. Each is part of a declaration.
 const UNSUPPORTED: &[&str] = &["amd_", "intel_", "arm_", "msaa"];
@@ -51,7 +51,13 @@ fn callers(standard: &str) -> Vec<String> {
 
 const EXTENSIONS: &str = "-cl-ext=+all,-cl_khr_mipmap_image,-cl_khr_mipmap_image_writes";
 
-fn resolve(standard: &str, mut callers: Vec<String>, unsupported: &[&str], at_least: usize) {
+fn resolve(
+    triple: &str,
+    standard: &str,
+    mut callers: Vec<String>,
+    unsupported: &[&str],
+    at_least: usize,
+) {
     callers.retain(|caller| !unsupported.iter().any(|part| caller.contains(part)));
     assert!(callers.len() >= at_least, "only {} overloads were found", callers.len());
     println!("{} overloads", callers.len());
@@ -63,17 +69,30 @@ fn resolve(standard: &str, mut callers: Vec<String>, unsupported: &[&str], at_le
     std::fs::write(&file, source).unwrap();
     let flags = [standard, "-O0", "-cl-no-stdinc", "-include", "opencl-c.h", "-D__opencl_c_images"];
     let options = options().opt_level(OptLevel::O0).verify(Verify::Off);
-    let output = compile(clang(file.path(), NVPTX, &flags), &options);
+    let output = compile(clang(file.path(), triple, &flags), &options);
     assert!(output.undefined.is_empty() && output.functions.len() == callers.len());
 }
 
 fn opencl_1_2() {
-    resolve("-cl-std=CL1.2", callers("-cl-std=CL1.2"), UNSUPPORTED, 10_000);
+    let callers = callers("-cl-std=CL1.2");
+    assert!(
+        ["read_imagef", "convert_half", "atom_add"].iter().all(|it| callers.concat().contains(it))
+    );
+    resolve(NVPTX, "-cl-std=CL1.2", callers, UNSUPPORTED, 10_000);
 }
 
 fn opencl_2_0() {
     let older: std::collections::HashSet<_> = callers("-cl-std=CL1.2").into_iter().collect();
     let mut newer = callers("-cl-std=CL2.0");
     newer.retain(|caller| !older.contains(caller));
-    resolve("-cl-std=CL2.0", newer, &[UNSUPPORTED, UNSUPPORTED_IN_2_0].concat(), 1000);
+    resolve(NVPTX, "-cl-std=CL2.0", newer, &[UNSUPPORTED, UNSUPPORTED_IN_2_0].concat(), 1000);
+}
+
+/// Those whose names or types differ there.
+fn spir() {
+    let mut callers = callers("-cl-std=CL2.0");
+    callers.retain(|caller| ["*", "size_t", "image"].iter().any(|part| caller.contains(part)));
+    let unsupported = [UNSUPPORTED, UNSUPPORTED_IN_2_0].concat();
+    resolve("spir64", "-cl-std=CL2.0", callers.clone(), &unsupported, 1000);
+    resolve("spir", "-cl-std=CL2.0", callers, &[&unsupported[..], &["ndrange"]].concat(), 1000);
 }
