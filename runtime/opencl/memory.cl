@@ -154,6 +154,8 @@ ATOMICS(double, long)
 // For `atomic_uintptr_t` and a `ptrdiff_t`.
 FETCH(add, ulong, long)
 FETCH(sub, ulong, long)
+FETCH(add, uint, int)
+FETCH(sub, uint, int)
 
 ORDERED(bool, atomic_flag_test_and_set, (volatile atomic_flag * flag), (flag),
         __atomic_exchange_n((int *)flag, 1, __ATOMIC_RELAXED))

@@ -16,14 +16,15 @@ use crate::unit::Unit;
 /// Imports what the module needs, from the runtimes of its kind as well.
 pub fn import(unit: &Unit) -> Result {
     let (is_openmp, is_opencl) = (openmp::is_openmp(unit.module), opencl::is_opencl(unit.module));
+    // A user's libraries come first, since their code needs the same rewrites as the module's.
+    if !is_openmp && !is_opencl || !unit.options.libraries.is_empty() {
+        link::import_with(unit, &[])?;
+    }
     if is_opencl {
         opencl::complete(unit)?;
     }
     if is_openmp {
         openmp::complete(unit)?;
-    }
-    if !is_openmp && !is_opencl {
-        link::import_with(unit, &[])?;
     }
     Ok(())
 }

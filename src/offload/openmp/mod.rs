@@ -37,10 +37,6 @@ pub fn is_openmp(module: &Module) -> bool {
 }
 
 pub fn complete(unit: &Unit) -> Result {
-    if !unit.options.libraries.is_empty() {
-        // They may hold parallel regions.
-        link::import_with(unit, &[])?;
-    }
     spmd::convert_kernels(unit)?;
     if ["llvm.global_ctors", "llvm.global_dtors"].iter().any(|&l| unit.module.variable(l).is_some())
     {
