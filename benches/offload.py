@@ -35,7 +35,9 @@ GLUE = (
     " -std=gnu23 -O2 -ffreestanding -emit-llvm -c"
 )
 SOURCES = {
-    OPENMP: [f"openmp/{name}.c" for name in "saxpy reduction generic globals math sync".split()],
+    OPENMP: [
+        f"openmp/{name}.c" for name in ["saxpy", "reduction", "generic", "globals", "math", "sync"]
+    ],
     OPENCL: [
         "opencl/compared/data.cl",
         "opencl/compared/math.cl",

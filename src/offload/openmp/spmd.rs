@@ -31,9 +31,7 @@ pub fn convert_kernels(unit: &Unit) -> Result {
     // It would move them all to shared memory, however large.
     let fits = sizes.fold(0, i64::saturating_add) <= Target::STATIC_SHARED_LIMIT as i64 * 2 / 3;
     if unit.options.opt_level != OptLevel::O0 && fits && (has_generic || !allocations.is_empty()) {
-        for function in unit.module.functions().filter(|&function| is_harmless(function)) {
-            function.attributes(Slot::Function).add_string("llvm.assume", "ompx_spmd_amenable");
-        }
+        unit.module.functions().filter(|function| function.is_declaration()).for_each(describe);
         unit.run_passes(PASSES)?;
     }
     wait_before_guards(unit);
@@ -45,11 +43,21 @@ pub fn calls_to<'c>(unit: &Unit<'_, 'c>, name: &str) -> Vec<Call<'c>> {
     declared.map(Function::call_sites).unwrap_or_default()
 }
 
-fn is_harmless(function: Function) -> bool {
-    let takes_pointer = || function.parameters().any(|it| it.ty().is(TypeKind::Pointer));
-    function.is_declaration()
-        && (HARMLESS.contains(&&*function.name())
-            || function.name_bytes().starts_with(b"__nv_") && !takes_pointer())
+/// Tells OpenMPOpt what it would learn from a function's body.
+fn describe(function: Function) {
+    let mut is_harmless = HARMLESS.contains(&&*function.name());
+    if function.name_bytes().starts_with(b"__nv_") {
+        is_harmless = true;
+        let parameters = (0..).zip(function.parameters());
+        for (index, _) in parameters.filter(|(_, it)| it.ty().is(TypeKind::Pointer)) {
+            // As `captures(none)`: a local that `sincos` writes can stay on the stack.
+            function.attributes(Slot::Parameter(index)).add_number("captures", 0);
+            is_harmless = false;
+        }
+    }
+    if is_harmless {
+        function.attributes(Slot::Function).add_string("llvm.assume", "ompx_spmd_amenable");
+    }
 }
 
 /// OpenMPOpt leaves each store of the serial code to thread 0, with a barrier after it but none

@@ -15,6 +15,7 @@ use crate::support::{COMPILER, filter, llptx, llvm_tool, text};
 crate::trials!(
     saxpy_is_lean,
     generic_kernels_become_spmd,
+    locals_stay_off_the_heap,
     separate_modules,
     missing_entry_point,
     another_runtime
@@ -120,6 +121,30 @@ fn generic_kernels_become_spmd() {
     assert_eq!(modes("openmp/generic.c", &options()), [MADE_SPMD]);
     assert_eq!(modes("openmp/generic.c", &options().opt_level(llptx::OptLevel::O0)), [GENERIC]);
     assert_eq!(modes("openmp/serial_code.c", &options())[0], MADE_SPMD);
+}
+
+fn locals_stay_off_the_heap() {
+    let program = "#include <math.h>
+        #pragma omp begin declare target
+        void add(double *sum, double x) { *sum += x; }
+        double parts(double x) {
+          int exponent;
+          double sum = frexp(x, &exponent);
+          add(&sum, exponent);
+          return sum;
+        }
+        #pragma omp end declare target
+        void run(double *x) {
+        #pragma omp target teams distribute parallel for is_device_ptr(x)
+          for (int i = 0; i < 999; ++i)
+            x[i] = parts(x[i]);
+        }";
+    let output = compile(from_text(program), &options().whole_program(true));
+    assert!(
+        !output.ptx().contains("malloc") && !output.ptx().contains(".shared"),
+        "{}",
+        output.ptx()
+    );
 }
 
 fn separate_modules() {
