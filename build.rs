@@ -6,7 +6,16 @@ use std::{env, fs};
 
 const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
 const INSTALL: &str = "sudo apt-get install llvm-22-dev clang-22 libzstd-dev zlib1g-dev";
-const COMPONENTS: &[&str] = &["nvptx", "passes", "asmparser", "bitreader", "bitwriter", "linker"];
+const COMPONENTS: &[&str] = &[
+    "nvptx",
+    "passes",
+    "asmparser",
+    "bitreader",
+    "bitwriter",
+    "linker",
+    "frontendoffloading",
+    "nativecodegen",
+];
 
 fn main() {
     let llvm = Llvm::find().unwrap_or_else(|| {

@@ -1,30 +1,26 @@
-//! The compiler object, and what protects its host.
+//! The compiler object.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Mutex;
-
-use corosensei::stack::DefaultStack;
-
+use crate::cache::Cache;
 use crate::check::Requirements;
-use crate::diagnostic::{Diagnostic, Kind, Report, Result};
+use crate::diagnostic::{Diagnostic, Kind, Result};
 use crate::engine::Engines;
+use crate::isolate::Workers;
 use crate::link::Builtins;
+use crate::stop::Stop;
 use crate::target::Target;
-use crate::unit::Job;
-use crate::{Error, Input, Options, Output, PtxVersion, Toolkit, pipeline};
+use crate::task::Task;
+use crate::{Input, Library, Options, Output, PtxVersion, Toolkit, driver, protected, toolkit};
 
-/// LLVM recurses over types, constants and instructions. Only the pages that it touches exist.
-const STACK_BYTES: usize = 256 << 20;
-
-/// Compiles IR to PTX. Keep one and share it among threads: it holds target machines and prepared
-/// library functions, so later compiles are quicker than the first.
+/// Compiles IR to PTX. Keep one and share it among threads: it holds target machines, prepared
+/// library functions and worker processes, so later compiles are quicker than the first.
 #[derive(Default)]
 pub struct Compiler {
     toolkit: Toolkit,
     pub(crate) engines: Engines,
     pub(crate) builtins: Builtins,
     pub(crate) requirements: Requirements,
-    stacks: Mutex<Vec<DefaultStack>>,
+    pub(crate) cache: Cache,
+    pub(crate) workers: Workers,
 }
 
 impl Compiler {
@@ -33,50 +29,69 @@ impl Compiler {
         Self::default()
     }
 
+    /// A compiler with the ptxas and libdevice of `toolkit`.
     pub fn with_toolkit(toolkit: Toolkit) -> Self {
         Self { toolkit, ..Self::default() }
     }
 
+    /// Names the program that worker processes load llptx into, for a shared library that needs
+    /// its symbols. The command must do nothing when it runs.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_worker_host(self, command: Vec<std::ffi::OsString>) -> Self {
+        Self { workers: Workers::hosted_by(command), ..self }
+    }
+
+    /// The ptxas and libdevice in use.
     pub fn toolkit(&self) -> &Toolkit {
         &self.toolkit
     }
 
-    /// Links `inputs` and compiles them to one PTX module.
-    pub fn compile(
-        &self,
-        inputs: &[Input],
-        options: &Options,
-    ) -> std::result::Result<Output, Error> {
-        let job = Job { compiler: self, options, target: self.target(options)? };
-        self.protected(|| {
-            let report = Report::default();
-            let error = match pipeline::compile(job, inputs, &report) {
-                Err(error) if report.lacks_places() => error,
-                result => return result,
-            };
-            // Places cost time, so only a compile that failed pays for them.
-            Err(pipeline::compile(job, inputs, &Report::with_places()).err().unwrap_or(error))
+    /// Links `inputs`, and compiles them to what [`Options::emit`] names.
+    ///
+    /// ```
+    /// # use llptx::{Compiler, Input, Kind, Options};
+    /// let input = Input::new("bad.ll", "define void @f() { frobnicate }".as_bytes());
+    /// let error = Compiler::new().compile(&[input], &Options::default()).unwrap_err();
+    /// assert_eq!(error.kind(), Kind::Invalid);
+    /// assert_eq!(error.diagnostics[0].location.as_ref().unwrap().column, 20);
+    /// ```
+    pub fn compile(&self, inputs: &[Input], options: &Options) -> Result<Output> {
+        protected(|| {
+            let stop = Stop::new(options);
+            stop.check()?;
+            self.cache.get_or_make(&self.toolkit, inputs, options, || {
+                driver::build(self, inputs, options, stop)
+            })
         })
+    }
+
+    /// Only reads and links `inputs`, which shows whether they are valid IR.
+    pub fn check(&self, inputs: &[Input], options: &Options) -> Result {
+        protected(|| Task::Read.run(self, inputs, options, Stop::new(options)).map(drop))
+    }
+
+    /// As [`library`](Self::library). If `options` ask for isolation, a worker reads the input
+    /// first, so that one which crashes LLVM is an error.
+    pub fn library_for(&self, input: &Input, options: &Options) -> Result<Library> {
+        if options.is_isolated() {
+            self.check(std::slice::from_ref(input), options)?;
+        }
+        self.library(input)
+    }
+
+    /// Has ptxas check PTX from any source, for the architecture that the text names. The options
+    /// that concern ptxas apply: `relocatable`, `ptxas_flags`, `report` and the budgets.
+    pub fn verify(&self, ptx: &Input, options: &Options) -> Result<Output> {
+        protected(|| toolkit::verify_text(&self.toolkit, ptx, options))
     }
 
     /// Runs `work` on a large stack, and turns a panic into an error.
     pub(crate) fn protected<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let bug =
-            |message: &str| Diagnostic::new(Kind::Internal, format!("llptx failed: {message}"));
-        let idle = self.stacks.lock().expect("no panic under the lock").pop();
-        let mut stack =
-            idle.map_or_else(|| DefaultStack::new(STACK_BYTES), Ok).map_err(|error| {
-                Diagnostic::new(Kind::Limit, format!("no memory for a stack: {error}"))
-            })?;
-        let result = corosensei::on_stack(&mut stack, || catch_unwind(AssertUnwindSafe(work)));
-        self.stacks.lock().expect("no panic under the lock").push(stack);
-        result.unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            Err(bug(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic")).into())
-        })
+        protected(work)
     }
 
-    fn target(&self, options: &Options) -> Result<Target> {
+    pub(crate) fn target(&self, options: &Options) -> Result<Target> {
         let arch = options.arch;
         let (oldest, newest) = (arch.oldest_ptx(), arch.newest_ptx());
         let ptx = match options.ptx_version {

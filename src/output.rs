@@ -1,15 +1,19 @@
 //! What a compile returns.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Diagnostic;
+use crate::{Arch, Diagnostic, PtxVersion, Resources};
 
+/// The code, and what a host needs to know about it. With several architectures, the PTX and its
+/// symbols are those that serve newer GPUs.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Output {
-    pub(crate) text: String,
+    pub arch: Arch,
+    pub ptx_version: Option<PtxVersion>,
     pub kernels: Vec<Kernel>,
     /// The device functions that other modules can call.
     pub functions: Vec<Symbol>,
@@ -17,9 +21,23 @@ pub struct Output {
     pub variables: Vec<Variable>,
     /// What a later link must supply.
     pub undefined: Vec<Symbol>,
+    /// Warnings, and remarks if they were asked for.
     pub warnings: Vec<Diagnostic>,
     /// Whether ptxas accepted the PTX.
     pub verified: bool,
+    /// What each kernel costs, if a report or a budget was asked for.
+    pub resources: Vec<Resources>,
+    /// For a CUDA or HIP object, the C header that declares its handles.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header: Option<String>,
+    #[serde(rename = "ptx")]
+    pub(crate) text: String,
+    /// What `emit` asked for, unless that is the text.
+    #[serde(skip)]
+    pub(crate) binary: Vec<u8>,
+    /// Whether this came from the cache.
+    #[serde(skip)]
+    pub cached: bool,
     #[serde(skip)]
     pub phases: Vec<Phase>,
 }
@@ -28,6 +46,16 @@ impl Output {
     /// The PTX; with [`Emit::Ir`](crate::Emit::Ir), the IR.
     pub fn ptx(&self) -> &str {
         &self.text
+    }
+
+    /// What [`Options::emit`](crate::Options::emit) asked for, as it goes into a file.
+    pub fn bytes(&self) -> &[u8] {
+        if self.binary.is_empty() { self.text.as_bytes() } else { &self.binary }
+    }
+
+    /// What `--emit json` prints.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("plain data")
     }
 }
 
@@ -85,8 +113,8 @@ pub struct Variable {
 }
 
 /// The time that one step of a compile took.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Phase {
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     pub time: Duration,
 }

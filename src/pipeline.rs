@@ -5,7 +5,8 @@ use std::time::Instant;
 use crate::diagnostic::{Report, Result};
 use crate::llvm::Context;
 use crate::unit::{Job, Unit};
-use crate::{Emit, Input, Output, Phase, check, emit, legalize, link, optimize, read, toolkit};
+use crate::{Emit, Input, Output, Phase, check, emit, legalize, link, optimize, read};
+use crate::{nvvm_version, remarks, specialize};
 
 pub fn compile(job: Job, inputs: &[Input], report: &Report) -> Result<Output> {
     let mut clock = Clock::default();
@@ -15,19 +16,17 @@ pub fn compile(job: Job, inputs: &[Input], report: &Report) -> Result<Output> {
     let module = clock.time("link", || link::together(modules))?;
     let engine = clock.time("set up", || job.compiler.engines.lend(job.machine_for(&module)))?;
     let unit = Unit::new(job, &module, &engine, report);
+    nvvm_version::check(&module, job.options)?;
+    specialize::apply(&unit)?;
     clock.time("import", || link::complete(&unit))?;
     clock.time("prepare", || legalize::before_optimizing(&unit))?;
     clock.time("optimize", || optimize::module(&unit))?;
     clock.time("legalize", || legalize::after_optimizing(&unit))?;
     clock.time("check", || check::module(&unit))?;
+    remarks::collect(&unit);
     let mut output = match job.options.emit {
         Emit::Ir => Output { text: module.to_text(), ..Output::default() },
-        Emit::Ptx => {
-            let mut output = clock.time("emit", || emit::module(&unit))?;
-            output.verified =
-                clock.time("verify", || toolkit::verify(job, &output.text, report))?;
-            output
-        }
+        _ => clock.time("emit", || emit::module(&unit))?,
     };
 
     context.take_warnings().into_iter().for_each(|warning| report.warn(warning));
@@ -47,7 +46,7 @@ impl Clock {
         let result = step();
         let time = start.elapsed();
         tracing::debug!(?time, "{name}");
-        self.phases.push(Phase { name, time });
+        self.phases.push(Phase { name: name.into(), time });
         result
     }
 }

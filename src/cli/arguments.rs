@@ -1,237 +1,183 @@
-//! The command line.
+//! The command line. The options of a compile itself are in `words`.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::PathBuf;
 
-use clap::builder::{BoolishValueParser, TypedValueParser};
-use clap::{ArgAction, Args, CommandFactory, Parser, Subcommand, value_parser};
-use llptx::{
-    Arch, Atomics, DebugInfo, Diagnostic, Emit, Error, Kind, OptLevel, Options, PtxVersion,
-    Toolkit, Verify,
-};
+use clap::{Args, Parser, Subcommand};
+
+use super::console::{Console, Format};
+use crate::diagnostic::{Diagnostic, Kind, Result};
+use crate::words::{self, HostWords, PtxasWords, Words, named};
+use crate::{Arch, Emit};
+
+const AFTER_HELP: &str = "\
+llc's -mcpu=, -mattr=+ptxNN, -march= and -mtriple= work too. @FILE stands for the words in FILE.
+
+Exit status: 0 done; 1 the input is refused; 2 wrong usage; 70 a bug in llptx or LLVM.";
 
 /// Compiles LLVM IR to NVIDIA PTX
 #[derive(Parser)]
-#[command(
-    name = "llptx",
-    version,
-    args_conflicts_with_subcommands = true,
-    subcommand_negates_reqs = true,
-    args_override_self = true
-)]
-#[command(after_help = "llc's -mcpu=, -mattr=+ptxNN, -march= and -mtriple= work too.")]
+#[command(name = "llptx", bin_name = "llptx", version, after_help = AFTER_HELP)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(args_override_self = true)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    #[command(flatten)]
-    pub compile: Compile,
-    #[command(flatten)]
-    pub toolkit: ToolkitPaths,
+    /// IR as text or bitcode, or archives of bitcode, to link into one module; - for standard input
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// Where to write; - for standard output [default: the first input, with another extension]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Compile each input by itself, in parallel, into this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["output", "header", "prefix"])]
+    pub out_dir: Option<PathBuf>,
+    /// Write the files that each output depends on, for make or ninja
+    #[arg(long, value_name = "FILE")]
+    pub depfile: Option<PathBuf>,
+    /// Print the time of each phase
+    #[arg(long)]
+    pub time: bool,
+    /// How to print errors and warnings
+    #[arg(long, alias = "message-format", value_enum, default_value_t, global = true)]
+    pub diagnostics: Format,
     /// Trace what llptx does
     #[arg(short, long, global = true)]
     pub verbose: bool,
+    /// Where to write an object's C header [default: the output, as .h]
+    #[arg(long, value_name = "FILE", help_heading = "Host objects")]
+    pub header: Option<PathBuf>,
+    /// The ptxas to use
+    #[arg(long, value_name = "FILE", global = true, help_heading = "Toolkit")]
+    pub ptxas: Option<PathBuf>,
+    /// The libdevice to use
+    #[arg(long, value_name = "FILE", global = true, help_heading = "Toolkit")]
+    pub libdevice: Option<PathBuf>,
+    #[command(flatten)]
+    pub words: Words,
+    /// The command line as it was parsed.
+    #[arg(skip)]
+    pub typed: Vec<OsString>,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Check PTX from any source with ptxas
+    Verify(Verify),
+    /// Make a host object of an image that was compiled elsewhere
+    Wrap(Wrap),
     /// List the GPU architectures
     Targets,
     /// Show which of NVIDIA's tools were found, and how to get the others
     Doctor,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
 }
 
 #[derive(Args)]
-pub struct Compile {
-    /// IR as text or bitcode, or archives of bitcode, to link into one module; - for standard input
-    #[arg(required = true, value_name = "INPUT")]
-    pub inputs: Vec<PathBuf>,
-    /// Where to write; - for standard output [default: the first input, as .ptx]
+pub struct Verify {
+    /// PTX files, each checked by itself; - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Print the report as JSON, one line for each file
+    #[arg(long)]
+    pub json: bool,
+    /// The most files to check at once; 0 for one on each core
+    #[arg(short = 'j', long, value_name = "N", default_value_t = 0)]
+    pub threads: usize,
+    #[command(flatten)]
+    pub words: PtxasWords,
+}
+
+#[derive(Args)]
+pub struct Wrap {
+    /// A fatbin for CUDA, a code object bundle for HIP, or an ELF image for OpenMP
+    pub image: PathBuf,
+    /// Where to write; - for standard output [default: the image, with another extension]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// The GPU architecture
-    #[arg(long, default_value_t)]
-    arch: Arch,
-    /// The PTX version [default: the newest that LLVM and ptxas know]
-    #[arg(long, value_name = "X.Y")]
-    ptx_version: Option<PtxVersion>,
-    /// The optimisation level
-    #[arg(short = 'O', value_name = "0-3", default_value = "3", value_parser = value_parser!(u8).range(0..=3).map(opt_level))]
-    opt_level: OptLevel,
     /// What to write
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "object", value_name = "object|host-ir", value_parser = host_emit)]
     pub emit: Emit,
-    /// Whether ptxas checks the output
-    #[arg(long, value_enum, default_value = "auto")]
-    verify: Verify,
-    /// Keep full debug information; ptxas then does not optimise
-    #[arg(short = 'g')]
-    debug: bool,
-    /// Keep line numbers, for profilers
+    /// The architecture of an OpenMP cubin
     #[arg(long)]
-    line_info: bool,
-    /// The most threads to use; 0 for one on each core
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    threads: usize,
-    /// Print the time of each phase
-    #[arg(long)]
-    pub time: bool,
-
-    /// Leave undefined symbols to a later link
-    #[arg(short = 'c', long, help_heading = "Linking")]
-    relocatable: bool,
-    /// A library to take undefined symbols from
-    #[arg(long = "lib", value_name = "FILE", help_heading = "Linking")]
-    pub libraries: Vec<PathBuf>,
-    /// The device runtime for OpenMP modules, in place of llptx's own
-    #[arg(long, value_name = "FILE", help_heading = "Linking")]
-    pub openmp_runtime: Option<PathBuf>,
-    /// Keep only this symbol, the kernels unless some are named, and what they need
-    #[arg(long = "export", value_name = "NAME", help_heading = "Linking")]
-    exports: Vec<String>,
-    /// Keep only the kernels, the exports and what they need
-    #[arg(long, help_heading = "Linking")]
-    whole_program: bool,
-
-    /// Flush single-precision denormals to zero
-    #[arg(long, help_heading = "Semantics")]
-    ftz: bool,
-    /// Contract multiplications and additions
-    #[arg(
-        long,
-        help_heading = "Semantics",
-        value_name = "on|off",
-        default_value = "on",
-        default_missing_value = "on"
-    )]
-    #[arg(num_args = 0..=1, require_equals = true, action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    fma: bool,
-    /// Divide in single precision within 2 ulp
-    #[arg(long, help_heading = "Semantics")]
-    approx_div: bool,
-    /// Approximate single-precision square roots
-    #[arg(long, help_heading = "Semantics")]
-    approx_sqrt: bool,
-    /// All of --ftz, --approx-div and --approx-sqrt, and the hardware's sin, cos, exp and log
-    #[arg(long, help_heading = "Semantics")]
-    fast_math: bool,
-    /// How to treat sequentially consistent read-modify-writes
-    #[arg(long, help_heading = "Semantics", value_enum, default_value_t)]
-    atomics: Atomics,
+    pub arch: Option<Arch>,
+    /// A kernel to register
+    #[arg(long, value_name = "NAME")]
+    pub kernel: Vec<String>,
+    /// A global variable to register
+    #[arg(long, value_name = "NAME=BYTES", value_parser = named::<u64>)]
+    pub variable: Vec<(String, u64)>,
+    /// A variable in constant memory to register
+    #[arg(long, value_name = "NAME=BYTES", value_parser = named::<u64>)]
+    pub constant: Vec<(String, u64)>,
+    /// A managed variable to register
+    #[arg(long, value_name = "NAME=BYTES", value_parser = named::<u64>)]
+    pub managed: Vec<(String, u64)>,
+    /// Where to write the C header [default: the output, as .h]
+    #[arg(long, value_name = "FILE")]
+    pub header: Option<PathBuf>,
+    #[command(flatten)]
+    pub words: HostWords,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Toolkit")]
-pub struct ToolkitPaths {
-    /// The ptxas to use
-    #[arg(long, value_name = "FILE", global = true)]
-    ptxas: Option<PathBuf>,
-    /// The libdevice to use
-    #[arg(long, value_name = "FILE", global = true)]
-    libdevice: Option<PathBuf>,
-}
-
-fn opt_level(number: u8) -> OptLevel {
-    [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3][usize::from(number)]
+fn host_emit(text: &str) -> std::result::Result<Emit, &'static str> {
+    match text {
+        "object" => Ok(Emit::Object),
+        "host-ir" => Ok(Emit::HostIr),
+        _ => Err("expected `object` or `host-ir`"),
+    }
 }
 
 impl Arguments {
-    /// Exits on wrong usage, and after `--help`.
-    pub fn from_command_line() -> Self {
-        let mut words = Vec::new();
-        let mut given = std::env::args_os();
-        while let Some(word) = given.next() {
-            if word == "--" {
-                words.extend([word].into_iter().chain(given.by_ref()));
-                break;
-            }
-            match from_llc(&word, &mut given) {
-                Some(Ok(ours)) => words.extend(ours.into_iter().map(OsString::from)),
-                Some(Err(problem)) => {
-                    Self::command().error(clap::error::ErrorKind::InvalidValue, problem).exit()
+    /// After wrong usage or `--help`, the message is printed and the exit status returned.
+    pub fn from_words(mut given: Vec<OsString>) -> std::result::Result<Self, u8> {
+        let expanded = expand(&mut given, 0);
+        let console = Console::new(Format::asked_in(&given));
+        match expanded.and_then(|()| words::respell(given.into_iter())) {
+            Err(error) => console.finish(Err(error)),
+            Ok(typed) => match Self::try_parse_from(&typed) {
+                Ok(arguments) => return Ok(Self { typed, ..arguments }),
+                Err(error) if error.use_stderr() && console.is_json() => {
+                    console.finish(Err(words::usage_error(error).into()));
                 }
-                None => words.push(word),
-            }
+                Err(error) => {
+                    // With the pipe closed, there is no one left to tell.
+                    let _ = error.print();
+                    return Err(if error.use_stderr() { 2 } else { 0 });
+                }
+            },
         }
-        Self::parse_from(words)
+        Err(console.status())
     }
 }
 
-/// Our spelling of one of llc's options, whose value may be the next word.
-fn from_llc(
-    word: &OsString,
-    rest: &mut impl Iterator<Item = OsString>,
-) -> Option<Result<Vec<String>, String>> {
-    let option = word.to_str()?.strip_prefix('-')?.trim_start_matches('-');
-    let (name, value) = option
-        .split_once('=')
-        .map_or((option, None), |(name, value)| (name, Some(value.to_owned())));
-    if !matches!(name, "mcpu" | "mattr" | "march" | "mtriple") {
-        return None;
-    }
-    let value = value.or_else(|| rest.next()?.into_string().ok()).unwrap_or_default();
-    let feature = |feature: &str| match feature.strip_prefix('+') {
-        Some(version) if version.starts_with("ptx") => {
-            Ok(format!("--ptx-version={}", &version[3..]))
-        }
-        Some(arch) if arch.starts_with("sm_") => Ok(format!("--arch={arch}")),
-        _ => Err(format!("-mattr takes +ptxNN and +sm_NN, not `{feature}`")),
-    };
-    Some(match name {
-        "mcpu" => Ok(vec![format!("--arch={value}")]),
-        "mattr" => value.split(',').map(feature).collect(),
-        _ if value.split('-').next() == Some("nvptx64") => Ok(Vec::new()),
-        _ => Err(format!(
-            "-{name} takes nvptx64, not `{value}`; a module's own triple can ask for 32-bit PTX"
-        )),
-    })
-}
-
-impl Compile {
-    /// All but the libraries, which must be read first.
-    pub fn options(&self) -> Options {
-        let debug_info = match (self.debug, self.line_info) {
-            (true, _) => DebugInfo::Full,
-            (_, true) => DebugInfo::Lines,
-            _ => DebugInfo::None,
+/// Replaces each `@FILE` by the words in that file, which are quoted as in a shell.
+fn expand(words: &mut Vec<OsString>, depth: u32) -> Result {
+    const MOST_NESTING: u32 = 16;
+    for at in (0..words.iter().position(|word| word == "--").unwrap_or(words.len())).rev() {
+        let Some(path) = words[at].as_bytes().strip_prefix(b"@").map(OsStr::from_bytes) else {
+            continue;
         };
-        let options = Options::new(self.arch)
-            .ptx_version(self.ptx_version)
-            .opt_level(self.opt_level)
-            .emit(self.emit)
-            .verify(self.verify)
-            .debug_info(debug_info)
-            .threads(self.threads)
-            .relocatable(self.relocatable)
-            .exports(self.exports.clone())
-            .whole_program(self.whole_program)
-            .ftz(self.ftz)
-            .fma(self.fma)
-            .approx_div(self.approx_div)
-            .approx_sqrt(self.approx_sqrt)
-            .atomics(self.atomics);
-        if self.fast_math { options.fast_math() } else { options }
-    }
-}
-
-impl ToolkitPaths {
-    pub fn open(&self) -> Result<Toolkit, Error> {
-        for path in self.ptxas.iter().chain(&self.libdevice) {
-            if !path.is_file() {
-                return Err(Diagnostic::new(
-                    Kind::Toolkit,
-                    format!("there is no file {}", path.display()),
-                )
-                .into());
-            }
+        let refuse = |why: &dyn std::fmt::Display| {
+            Diagnostic::new(
+                Kind::Usage,
+                format!("cannot use the response file {}: {why}", path.display()),
+            )
+        };
+        if depth == MOST_NESTING {
+            return Err(refuse(&"it includes itself, or is nested too deeply").into());
         }
-        let mut toolkit = Toolkit::default();
-        if self.ptxas.is_some() {
-            toolkit = toolkit.with_ptxas(self.ptxas.clone());
-        }
-        Ok(if self.libdevice.is_some() {
-            toolkit.with_libdevice(self.libdevice.clone())
-        } else {
-            toolkit
-        })
+        let bytes = std::fs::read(path).map_err(|error| refuse(&error))?;
+        let mut text = crate::read::decode(&bytes);
+        text.retain(|&byte| byte != b'\r' && byte != 0);
+        let inner = shlex::bytes::split(&text).ok_or_else(|| refuse(&"a quote is not closed"))?;
+        let mut inner = inner.into_iter().map(OsString::from_vec).collect();
+        expand(&mut inner, depth + 1)?;
+        words.splice(at..=at, inner);
     }
+    Ok(())
 }

@@ -5,9 +5,10 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use llptx::{Diagnostic, Error, Input, Kind};
+use crate::llvm::signals::Shield;
+use crate::{Diagnostic, Error, Input, Kind};
 
-fn is_standard(path: &Path) -> bool {
+pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
@@ -68,6 +69,13 @@ impl Destination {
         Ok(Self::File(path))
     }
 
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Standard => None,
+            Self::File(path) => Some(path),
+        }
+    }
+
     pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
         let (result, name) = match self {
             Self::Standard => (
@@ -93,6 +101,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    let _shield = Shield::raise();
     let mut file = tempfile::Builder::new()
         .prefix(".llptx")
         .permissions(Permissions::from_mode(0o666))

@@ -1,8 +1,10 @@
-//! `llptx targets` and `llptx doctor`
+//! The commands that only print: `targets`, `doctor`, `completions` and `man`.
 
-use llptx::{Arch, Error, PtxVersion, Toolkit};
+use clap::CommandFactory;
 
-use crate::files::Destination;
+use super::arguments::Arguments;
+use super::files::Destination;
+use crate::{Arch, Error, PtxVersion, Toolkit};
 
 pub fn targets() -> Result<(), Error> {
     let row = |arch: Arch| {
@@ -42,4 +44,16 @@ pub fn doctor(toolkit: &Toolkit) -> Result<(), Error> {
         "llptx      {version}, with LLVM 22\nptxas      {ptxas}\nlibdevice  {libdevice}\nPTX        {ptx} by default\n"
     );
     Destination::Standard.write(report.as_bytes())
+}
+
+pub fn completions(shell: clap_complete::Shell) -> Result<(), Error> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "llptx", &mut script);
+    Destination::Standard.write(&script)
+}
+
+pub fn man() -> Result<(), Error> {
+    let mut page = Vec::new();
+    clap_mangen::Man::new(Arguments::command()).render(&mut page).expect("memory can be written");
+    Destination::Standard.write(&page)
 }

@@ -27,8 +27,24 @@ pub enum Kind {
     Toolkit,
     /// A bug in llptx or LLVM.
     Internal,
+    /// The module is NVVM IR of another version.
+    Version,
+    /// The compile ran past its time limit.
+    Timeout,
+    /// The compile went over its memory limit.
+    Memory,
+    /// The compile was cancelled.
+    Cancelled,
     /// No error: the compile went on.
     Warning,
+    /// No error: something that was asked about.
+    Remark,
+}
+
+impl Kind {
+    pub fn is_error(self) -> bool {
+        !matches!(self, Self::Warning | Self::Remark)
+    }
 }
 
 /// A place in an input. Lines and columns count from 1, and columns are bytes.

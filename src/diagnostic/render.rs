@@ -31,7 +31,11 @@ impl Location {
 
 impl Diagnostic {
     pub fn render(&self, colour: bool) -> String {
-        let level = if self.kind == Kind::Warning { Level::WARNING } else { Level::ERROR };
+        let level = match self.kind {
+            Kind::Warning => Level::WARNING,
+            Kind::Remark => Level::NOTE.with_name("remark"),
+            _ => Level::ERROR,
+        };
         let mut group = Group::with_title(level.primary_title(&self.message));
         if let Some(at) = &self.location {
             let snippet = Snippet::source(&at.excerpt).path(&at.file).line_start(at.line as usize);

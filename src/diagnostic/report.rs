@@ -53,7 +53,7 @@ impl Report {
     }
 
     pub fn add(&self, diagnostic: Diagnostic) {
-        let list = if diagnostic.kind == Kind::Warning { &self.warnings } else { &self.errors };
+        let list = if diagnostic.kind.is_error() { &self.errors } else { &self.warnings };
         let mut list = list.borrow_mut();
         // Inlining and unrolling copy a fault many times.
         let same = |known: &Diagnostic| {
@@ -93,6 +93,13 @@ impl Report {
                 None => error,
             }
         });
+    }
+
+    /// A remark whose note, if the site is known, says what the input has there.
+    pub fn origin(&self, site: Option<u32>) -> Diagnostic {
+        let note =
+            site.zip(self.sites.as_ref()).and_then(|(site, sites)| sites.borrow().describe(site));
+        note.into_iter().fold(Diagnostic::new(Kind::Remark, ""), Diagnostic::note)
     }
 
     pub fn has_errors(&self) -> bool {

@@ -87,6 +87,17 @@ impl Sites {
         instruction.inlined_lines().filter_map(|line| self.sites.get(line as usize - 1)).collect()
     }
 
+    /// "from `f` (f.cu:3), at f.ll:7:3: `store …`"
+    pub fn describe(&self, number: u32) -> Option<String> {
+        let site = self.sites.get((number as usize).checked_sub(1)?)?;
+        let source = site.source_line.as_ref().map(|(file, line)| format!(" ({file}:{line})"));
+        let place = self.locate(site).map(|Location { file, line, column, excerpt, .. }| {
+            format!(", at {file}:{line}:{column}: `{}`", excerpt.trim())
+        });
+        let function = super::quoted(&site.function);
+        Some(format!("from {function}{}{}", source.unwrap_or_default(), place.unwrap_or_default()))
+    }
+
     pub fn locate(&self, site: &Site) -> Option<Location> {
         match &site.place {
             Some((source, span)) => source.locate(*span),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::hash::BuildHasher;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -22,6 +22,7 @@ struct Contents {
     name: String,
     bitcode: Cow<'static, [u8]>,
     index: Index,
+    hash: OnceLock<String>,
 }
 
 enum Index {
@@ -50,13 +51,13 @@ impl Library {
     /// For trusted bitcode that writes only shared and weak variables.
     pub(super) fn stateless(name: &str, bitcode: Cow<'static, [u8]>) -> Self {
         let index = Index::Prepared(Prepared::default());
-        Self(Arc::new(Contents { name: name.into(), bitcode, index }))
+        Self(Arc::new(Contents { name: name.into(), bitcode, index, hash: OnceLock::new() }))
     }
 
     /// As [`Library::stateless`], for OpenCL builtins, whose names need not match exactly.
     pub(super) fn overloaded(name: &str, bitcode: Cow<'static, [u8]>) -> Self {
         let index = Index::Overloads(Prepared::default());
-        Self(Arc::new(Contents { name: name.into(), bitcode, index }))
+        Self(Arc::new(Contents { name: name.into(), bitcode, index, hash: OnceLock::new() }))
     }
 
     pub(super) fn has_overloads(&self) -> bool {
@@ -81,6 +82,7 @@ impl Library {
             name: input.name.to_string(),
             bitcode: module.to_bitcode().into(),
             index: Index::Exports(exports),
+            hash: OnceLock::new(),
         };
         Ok(Self(Arc::new(contents)))
     }
@@ -92,6 +94,11 @@ impl Library {
     /// The library as bitcode. Reading that gives an equal library.
     pub fn bitcode(&self) -> &[u8] {
         &self.0.bitcode
+    }
+
+    /// Tells this library from every other.
+    pub(crate) fn hash(&self) -> &str {
+        self.0.hash.get_or_init(|| blake3::hash(self.bitcode()).to_string())
     }
 
     pub(crate) fn is_stateless(&self) -> bool {

@@ -19,12 +19,13 @@ pub fn answers(unit: &Unit) -> Vec<(String, i64)> {
         ("__CUDA_PREC_DIV", (!options.approx_div).into()),
         ("__CUDA_PREC_SQRT", (!options.approx_sqrt).into()),
     ];
-    answers.map(|(key, value)| (key.to_owned(), value)).into()
+    answers.map(|(key, value)| (key.to_owned(), *options.reflect.get(key).unwrap_or(&value))).into()
 }
 
 pub fn fold(unit: &Unit) -> Result {
     if FUNCTIONS.iter().any(|name| unit.module.function(name).is_some()) {
-        fold_with(unit, &answers(unit))?;
+        let given = unit.options.reflect.clone().into_iter();
+        fold_with(unit, &given.chain(answers(unit)).collect::<Vec<_>>())?;
     }
     Ok(())
 }

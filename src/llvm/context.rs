@@ -45,6 +45,7 @@ pub(super) fn initialize() {
         LLVMInitializeNVPTXTarget();
         LLVMInitializeNVPTXTargetMC();
         LLVMInitializeNVPTXAsmPrinter();
+        super::host::llptx_list_host_target();
     });
 }
 

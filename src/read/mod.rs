@@ -131,7 +131,7 @@ fn module<'c>(
 }
 
 /// Text as the parser takes it: UTF-8 or other bytes, no byte-order mark, and a final NUL.
-fn decode(bytes: &[u8]) -> Vec<u8> {
+pub fn decode(bytes: &[u8]) -> Vec<u8> {
     let mut text = Vec::with_capacity(bytes.len() + 1);
     let mut decoder =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);

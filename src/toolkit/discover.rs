@@ -3,11 +3,12 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-/// The first file at `relative` below a toolkit's root.
-pub fn find(relative: &str) -> Option<PathBuf> {
-    let found = roots().map(|root| root.join(relative)).find(|path| path.is_file());
-    tracing::debug!(?found, "looked for {relative}");
-    found
+use crate::llvm::loader::BINARY;
+
+/// The files at these paths below each toolkit's root.
+pub fn find(relative: &'static [&'static str]) -> impl Iterator<Item = PathBuf> {
+    let paths = roots().flat_map(|root| relative.iter().map(move |path| root.join(path)));
+    paths.filter(|path| path.is_file()).inspect(|found| tracing::debug!(?found))
 }
 
 fn variable(name: &str) -> Option<PathBuf> {
@@ -55,7 +56,9 @@ fn wheels() -> Vec<PathBuf> {
         .filter(|python| python.exists());
     let mut prefixes: Vec<_> =
         ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(variable).collect();
-    prefixes.extend(program.as_deref().and_then(prefix_of));
+    // A virtual environment's `python` is a link, which `current_exe` has followed.
+    let as_called = env::args_os().next().map(PathBuf::from).filter(|path| path.is_absolute());
+    prefixes.extend(as_called.iter().chain(&program).filter_map(|path| prefix_of(path)));
     for prefix in on_path.filter_map(|python| prefix_of(&python)) {
         // pyenv's `python3` only forwards to one of its versions.
         prefixes.extend(children(&prefix.join("versions")));
@@ -64,7 +67,9 @@ fn wheels() -> Vec<PathBuf> {
     prefixes.extend(home.map(|home| home.join(".local")).into_iter().chain(["/usr/local".into()]));
 
     // `scripts/setup` installs into the checkout, above `target/release/`.
-    let mut checkout = program.iter().flat_map(|program| program.ancestors().skip(1));
+    let library = BINARY.library.as_ref();
+    let mut checkout =
+        library.into_iter().chain(&program).flat_map(|program| program.ancestors().skip(1));
     let checkout = checkout
         .find_map(|folder| folder.ends_with("target").then(|| folder.with_file_name(".toolkit")));
     let libraries = prefixes.iter().flat_map(|prefix| children(&prefix.join("lib")));
@@ -73,7 +78,9 @@ fn wheels() -> Vec<PathBuf> {
     });
     let packages =
         pythons.flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.join(name)));
-    let all = checkout.into_iter().chain(packages);
+    // The Python package lies beside NVIDIA's.
+    let beside = library.and_then(|library| prefix_of(library));
+    let all = beside.into_iter().chain(checkout).chain(packages);
     all.flat_map(|folder| ["nvidia/cu13", "nvidia/cuda_nvcc"].map(|name| folder.join(name)))
         .collect()
 }

@@ -1,0 +1,104 @@
+//! Says what the optimiser left undone: arrays in local memory, and loops that were to be unrolled.
+
+use crate::diagnostic::{Diagnostic, Kind, quoted};
+use crate::graph;
+use crate::llvm::{Function, Instruction, Loop, Opcode, Value};
+use crate::unit::Unit;
+
+/// Unrolling removes these, so a loop that still has one was not unrolled.
+const UNROLL_HINTS: [&str; 3] =
+    ["llvm.loop.unroll.full", "llvm.loop.unroll.enable", "llvm.loop.unroll.count"];
+
+pub fn collect(unit: &Unit) {
+    if !unit.options.remarks || !unit.report.tracks_places() {
+        return;
+    }
+    for function in unit.module.definitions() {
+        let remark = |at, what: String, why: String| {
+            let message = format!("{what} in {}: {why}", quoted(&function.name()));
+            unit.report.at_instruction(at, Diagnostic::new(Kind::Remark, message));
+        };
+        for slot in function.instructions().filter(|slot| slot.opcode() == Opcode::Alloca) {
+            let what = match slot.operand(0).as_int() {
+                Some(count) => {
+                    let bytes = unit.module.layout().size(slot.allocated_type());
+                    format!("an array of {} bytes", bytes.saturating_mul(count.cast_unsigned()))
+                }
+                None => "an array".into(),
+            };
+            let (at, why) = why_in_memory(unit, slot);
+            remark(at, format!("{what} stays in local memory"), why);
+        }
+        for found in UNROLL_HINTS.iter().flat_map(|hint| function.loops_with_hint(hint)) {
+            let why = why_rolled(unit, function, found);
+            remark(found.branch, "a loop was not unrolled as requested".into(), why);
+        }
+    }
+}
+
+const UNOPTIMIZED: &str = "the function is not optimised";
+
+/// The instruction that is to blame, and the reason.
+fn why_in_memory<'c>(unit: &Unit<'_, 'c>, slot: Instruction<'c>) -> (Instruction<'c>, String) {
+    if !unit.optimizes(slot.function()) {
+        return (slot, UNOPTIMIZED.into());
+    }
+    if slot.operand(0).as_int().is_none() {
+        return (slot, "its size is known only at run time".into());
+    }
+    let users = |pointer: Value<'c>| {
+        let mut users: Vec<_> = pointer.users().filter_map(Value::as_instruction).collect();
+        users.reverse();
+        users
+    };
+    let pointers = graph::reachable([slot.value()], |pointer| {
+        let is_derived = |user: &Instruction| {
+            matches!(user.opcode(), Opcode::GetElementPtr | Opcode::AddrSpaceCast)
+        };
+        users(pointer).into_iter().filter(is_derived).map(|user| user.value())
+    });
+    let blamed = pointers.into_iter().find_map(|pointer| {
+        users(pointer).into_iter().find_map(|user| Some((user, obstacle(pointer, user)?)))
+    });
+    blamed.unwrap_or_else(|| {
+        (slot, "it is too large or too irregular to split into registers".into())
+    })
+}
+
+fn obstacle<'c>(pointer: Value<'c>, user: Instruction<'c>) -> Option<String> {
+    let why = match user.opcode() {
+        Opcode::GetElementPtr if user.operands().skip(1).any(|index| !index.is_constant()) => {
+            "it is indexed by a value known only at run time"
+        }
+        Opcode::Store if user.operand(0) == pointer => "its address is stored",
+        Opcode::Load | Opcode::Store if user.is_volatile() => "it is accessed as volatile",
+        Opcode::GetElementPtr | Opcode::AddrSpaceCast | Opcode::Load | Opcode::Store => {
+            return None;
+        }
+        Opcode::Phi | Opcode::Select => "a pointer into it is chosen or advanced at run time",
+        Opcode::Call => match user.as_call()?.called_function() {
+            Some(callee) if callee.name().starts_with("llvm.lifetime.") => return None,
+            Some(callee) => {
+                return Some(format!("its address is passed to {}", quoted(&callee.name())));
+            }
+            None => "its address is passed to inline assembly or an indirect call",
+        },
+        _ => "its address is used as a value",
+    };
+    Some(why.into())
+}
+
+fn why_rolled(unit: &Unit, function: Function, found: Loop) -> String {
+    let Loop { trip_count, instructions, .. } = found;
+    match trip_count {
+        _ if !unit.optimizes(function) => UNOPTIMIZED.into(),
+        0 if found.is_convergent => {
+            "its trip count is known only at run time, and it has a barrier or a warp operation"
+                .into()
+        }
+        0 => "its trip count is known only at run time".into(),
+        _ => format!(
+            "{trip_count} copies of its {instructions} instructions are over the size limit"
+        ),
+    }
+}
