@@ -75,7 +75,8 @@ impl Ptxas {
     ) -> Result<Finished> {
         let finished = std::path::absolute(&self.path).map_err(Unfinished::from).and_then(|path| {
             let mut command = Command::new(path);
-            tracing::debug!(command = ?command.args(words).current_dir(folder), "running");
+            command.args(words).current_dir(folder);
+            tracing::debug!("running {command:?}");
             process::run(command, patience, stop)
         });
         Err(Error::from(match finished {

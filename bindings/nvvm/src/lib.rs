@@ -1,103 +1,183 @@
-//! llptx behind the interface of NVIDIA's libNVVM.
+//! llptx behind the interface of NVIDIA's libNVVM, which `nvvm.h` describes.
+//!
+//! A pointer is null or valid as that header says, which is the reason for each `unsafe`.
 
+#![allow(non_snake_case)]
+
+mod nvidia;
 mod options;
+mod program;
+mod status;
 
 use std::ffi::{CStr, c_char, c_int};
-use std::sync::{LazyLock, Mutex};
+use std::mem::MaybeUninit;
 
-use llptx::{Compiler, Input, Library};
+use program::{Program, Step};
+use status::Status;
 
-static COMPILER: LazyLock<Compiler> = LazyLock::new(Compiler::new);
+type Out<'a, T> = Option<&'a mut MaybeUninit<T>>;
 
-/// Clients add the same libdevice to every program.
-static LIBRARIES: Mutex<Vec<(Vec<u8>, Library)>> = Mutex::new(Vec::new());
-
-const SUCCESS: c_int = 0;
-const INVALID_INPUT: c_int = 4;
-const INVALID_OPTION: c_int = 7;
-const COMPILATION: c_int = 9;
-
-#[derive(Default)]
-pub struct Program {
-    modules: Vec<Input<'static>>,
-    libraries: Vec<Library>,
-    result: String,
+fn give<T>(out: Out<T>, value: T) -> Status {
+    if let Some(out) = out {
+        out.write(value);
+    }
+    Status::Success
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn nvvmCreateProgram(program: &mut *mut Program) -> c_int {
-    *program = Box::into_raw(Box::default());
-    SUCCESS
+extern "C" fn nvvmGetErrorString(code: c_int) -> *const c_char {
+    Status::name(code).as_ptr()
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn nvvmDestroyProgram(program: &mut Option<Box<Program>>) -> c_int {
-    *program = None;
-    SUCCESS
+extern "C" fn nvvmVersion(major: Out<c_int>, minor: Out<c_int>) -> Status {
+    give(major, 2);
+    give(minor, 0)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn nvvmIRVersion(
+    major: Out<c_int>,
+    minor: Out<c_int>,
+    debug_major: Out<c_int>,
+    debug_minor: Out<c_int>,
+) -> Status {
+    for (out, number) in
+        [major, minor, debug_major, debug_minor].into_iter().zip(llptx::NVVM_IR_VERSION)
+    {
+        give(out, number);
+    }
+    Status::Success
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn nvvmLLVMVersion(arch: *const c_char, major: Out<c_int>) -> Status {
+    // SAFETY: a C string or null.
+    match unsafe { string(arch) }.and_then(|arch| options::arch(arch.to_str().ok()?)) {
+        Some(_) => give(major, 22),
+        None => Status::InvalidInput,
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn nvvmCreateProgram(program: Out<Box<Program>>) -> Status {
+    if program.is_none() { Status::InvalidProgram } else { give(program, Box::default()) }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn nvvmDestroyProgram(program: Option<&mut Option<Box<Program>>>) -> Status {
+    program.and_then(Option::take).map_or(Status::InvalidProgram, |_| Status::Success)
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn nvvmAddModuleToProgram(
-    program: &mut Program,
+    program: Option<&mut Program>,
     bytes: *const u8,
     size: usize,
-    _name: *const c_char,
-) -> c_int {
-    // SAFETY: the caller passes `size` bytes.
-    program
-        .modules
-        .push(Input::new("<unnamed>", unsafe { std::slice::from_raw_parts(bytes, size) }.to_vec()));
-    SUCCESS
+    name: *const c_char,
+) -> Status {
+    // SAFETY: the caller's promise.
+    unsafe { add(program, bytes, size, name, Program::add) }
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn nvvmLazyAddModuleToProgram(
-    program: &mut Program,
+    program: Option<&mut Program>,
     bytes: *const u8,
     size: usize,
-    _name: *const c_char,
-) -> c_int {
-    // SAFETY: the caller passes `size` bytes.
-    let bytes = unsafe { std::slice::from_raw_parts(bytes, size) };
-    let mut known = LIBRARIES.lock().expect("no panic under the lock");
-    if !known.iter().any(|(source, _)| source == bytes) {
-        let Ok(library) = COMPILER.library(&Input::new("<unnamed>", bytes)) else {
-            return INVALID_INPUT;
-        };
-        *known = vec![(bytes.to_vec(), library)];
-    }
-    program.libraries.push(known[0].1.clone());
-    SUCCESS
+    name: *const c_char,
+) -> Status {
+    // SAFETY: the caller's promise.
+    unsafe { add(program, bytes, size, name, Program::add_lazily) }
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn nvvmCompileProgram(
-    program: &mut Program,
+    program: Option<&mut Program>,
+    count: c_int,
+    options: *const *const c_char,
+) -> Status {
+    // SAFETY: the caller's promise.
+    unsafe { run(program, Step::Compile, count, options) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn nvvmVerifyProgram(
+    program: Option<&mut Program>,
+    count: c_int,
+    options: *const *const c_char,
+) -> Status {
+    // SAFETY: the caller's promise.
+    unsafe { run(program, Step::Verify, count, options) }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn nvvmGetCompiledResultSize(program: Option<&Program>, size: Out<usize>) -> Status {
+    program.map_or(Status::InvalidProgram, |program| give(size, program.result.len() + 1))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn nvvmGetCompiledResult(program: Option<&Program>, buffer: *mut u8) -> Status {
+    // SAFETY: the buffer has the size that was reported.
+    program.map_or(Status::InvalidProgram, |program| unsafe { copy_out(&program.result, buffer) })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn nvvmGetProgramLogSize(program: Option<&Program>, size: Out<usize>) -> Status {
+    program.map_or(Status::InvalidProgram, |program| give(size, program.log.len() + 1))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn nvvmGetProgramLog(program: Option<&Program>, buffer: *mut u8) -> Status {
+    // SAFETY: the buffer has the size that was reported.
+    program.map_or(Status::InvalidProgram, |program| unsafe { copy_out(&program.log, buffer) })
+}
+
+unsafe fn string<'a>(text: *const c_char) -> Option<&'a CStr> {
+    // SAFETY: a C string or null.
+    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) })
+}
+
+unsafe fn add(
+    program: Option<&mut Program>,
+    bytes: *const u8,
+    size: usize,
+    name: *const c_char,
+    add: fn(&mut Program, &str, &[u8]) -> Result<(), Status>,
+) -> Status {
+    let Some(program) = program else { return Status::InvalidProgram };
+    if bytes.is_null() || size == 0 || size > isize::MAX as usize {
+        return Status::InvalidInput;
+    }
+    // SAFETY: `size` bytes, and a C string or null.
+    let (bytes, name) = unsafe { (std::slice::from_raw_parts(bytes, size), string(name)) };
+    let name = name.filter(|name| !name.is_empty()).unwrap_or(c"<unnamed>");
+    add(program, &name.to_string_lossy(), bytes).err().unwrap_or(Status::Success)
+}
+
+unsafe fn run(
+    program: Option<&mut Program>,
+    step: Step,
     count: c_int,
     words: *const *const c_char,
-) -> c_int {
-    // SAFETY: the caller passes `count` C strings.
-    let words = (0..count as usize)
-        .map(|index| unsafe { CStr::from_ptr(*words.add(index)) }.to_string_lossy());
-    let Some(options) = options::parse(words) else { return INVALID_OPTION };
-    let Ok(output) =
-        COMPILER.compile(&program.modules, &options.libraries(program.libraries.clone()))
-    else {
-        return COMPILATION;
-    };
-    program.result = output.ptx().to_owned() + "\0";
-    SUCCESS
+) -> Status {
+    let Some(program) = program else { return Status::InvalidProgram };
+    // SAFETY: `count` C strings.
+    let word = |index| (!words.is_null()).then(|| unsafe { string(*words.add(index)) })?;
+    let words = usize::try_from(count)
+        .ok()
+        .and_then(|count| (0..count).map(word).collect::<Option<Vec<_>>>());
+    program.run(step, words.as_deref())
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn nvvmGetCompiledResultSize(program: &Program, size: &mut usize) -> c_int {
-    *size = program.result.len();
-    SUCCESS
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn nvvmGetCompiledResult(program: &Program, buffer: *mut u8) -> c_int {
-    // SAFETY: the caller's buffer has the size that was reported.
-    unsafe { buffer.copy_from_nonoverlapping(program.result.as_ptr(), program.result.len()) };
-    SUCCESS
+/// With a final NUL.
+unsafe fn copy_out(bytes: &[u8], buffer: *mut u8) -> Status {
+    if !buffer.is_null() {
+        // SAFETY: the buffer has room for both.
+        unsafe {
+            buffer.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+            buffer.add(bytes.len()).write(0);
+        }
+    }
+    Status::Success
 }

@@ -1,0 +1,5 @@
+fn main() {
+    println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libllptx.so");
+    // A host that unloads the library would lose all that it has pooled.
+    println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
+}

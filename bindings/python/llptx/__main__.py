@@ -1,0 +1,13 @@
+"""The `llptx` command."""
+
+import sys
+
+from . import _native
+
+
+def main() -> int:
+    return _native.run(["llptx", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
