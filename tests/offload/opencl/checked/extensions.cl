@@ -17,3 +17,12 @@ TEST(gamma, 1, 1) {
   int2 quotient;
   CHECK(remquo((float2)(7, 1000 + zero), (float2)9, &quotient).y == 1 && quotient.y == 111);
 }
+
+TEST(lanes, 1, 1) {
+  const float16 x = (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) + (float)zero;
+  CHECK(all(exp2(x) == ldexp((float16)1, convert_int16(x))));
+  CHECK(all(ldexp(x.s123, -149) == as_float3((int3)(1, 2, 3))));
+  CHECK(all(fmod(x.hi, 3.0f) == (float8)(2, 0, 1, 2, 0, 1, 2, 0)));
+  CHECK(all(rootn(x.s1849, (int4)(5, 3, 2, -2)) == (float4)(1, 2, 2, 1 / 3.0f)));
+  CHECK(all(sub_group_broadcast(x.lo, 0) == x.lo));
+}
