@@ -26,6 +26,9 @@ void *__kmpc_alloc_shared(size_t size) {
   self->stack_used += footprint(size);
   if (self->stack_used <= STACK_BYTES)
     return (char *)__llptx_omp_stack + start;
+  // With a limit on shared memory, OpenMPOpt can leave an allocation outside its guards.
+  if (self->mode == GUARDED && thread_in_block() != 0)
+    __llptx_omp_fail("a large local is not guarded; compile without -openmp-opt-shared-limit");
   if (self->mode != SPMD)
     return __llptx_omp_allocate(size);
   // All threads are here, on behalf of one.

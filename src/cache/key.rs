@@ -14,6 +14,9 @@ pub static BUILD: LazyLock<String> = LazyLock::new(|| match BINARY.build_id {
     id => blake3::hash(id).to_string(),
 });
 
+static LIBCLC: LazyLock<Option<String>> =
+    LazyLock::new(|| crate::link::find_libclc().map(|path| file_identity(&path)));
+
 /// Changes whenever the file does, without the cost of reading it.
 pub fn file_identity(path: &Path) -> String {
     let facts = path.metadata().map(|file| {
@@ -32,7 +35,8 @@ pub fn of(toolkit: &Toolkit, inputs: &[Input], options: &Options) -> Option<Key>
     }
     let ptxas = toolkit.ptxas().map(|ptxas| file_identity(ptxas.path()));
     // Libraries are written as their hashes.
-    let settings = (&*BUILD, ptxas, toolkit.libdevice_identity(), options.clone().threads(0usize));
+    let settings =
+        (&*BUILD, ptxas, toolkit.libdevice_identity(), &*LIBCLC, options.clone().threads(0usize));
     let mut hasher = blake3::Hasher::new();
     let mut add = |part: &[u8]| {
         hasher.update(&part.len().to_le_bytes()).update(part);

@@ -7,7 +7,7 @@ mod library;
 mod prepared;
 pub mod reflect;
 
-pub use builtins::Builtins;
+pub use builtins::{Builtins, find_libclc};
 pub use import::{Source, import_builtins, import_with, set_imports_aside};
 pub use library::Library;
 

@@ -10,7 +10,7 @@ use super::host::string;
 const REQUIREMENTS: &str = ".requires";
 
 /// Runs before the wrapper's constructor, whose priority is 101. Slots that stay zero are for no
-/// runtime, and libomptarget skips them.
+/// runtime. They must come last, since libomptarget pairs host and device entries by position.
 const SELECT: &str = r#"
 @__start_llvm_offload_entries = external hidden global %entry
 @__stop_llvm_offload_entries = external hidden global %entry
@@ -18,7 +18,7 @@ const SELECT: &str = r#"
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 100, ptr @.select, ptr null }]
 declare i32 @strcmp(ptr, ptr)
 
-define internal void @.take(ptr %slot, ptr %host_name, ptr %device_name) {
+define internal ptr @.take(ptr %slot, ptr %host_name, ptr %device_name) {
 start:
   br label %next
 next:
@@ -39,21 +39,23 @@ compare:
 copy:
   %renamed = insertvalue %entry %found, ptr %device_name, 5
   store %entry %renamed, ptr %slot
-  br label %done
+  %free = getelementptr %entry, ptr %slot, i64 1
+  ret ptr %free
 done:
-  ret void
+  ret ptr %slot
 }
 "#;
 
 /// The IR that defines `@.entries`.
 pub fn table(entries: &[Entry]) -> String {
     let names = entries.iter().map(|entry| (&*entry.host_name, &*entry.name));
-    let (mut strings, mut calls) = (String::new(), String::new());
+    let (mut strings, mut calls) = (String::new(), "%slot0 = freeze ptr @.entries\n".to_owned());
     for (index, (host, device)) in names.chain([(REQUIREMENTS, REQUIREMENTS)]).enumerate() {
         strings += &string(&format!(".host{index}"), host);
         strings += &string(&format!(".device{index}"), device);
         calls += &format!(
-            "call void @.take(ptr getelementptr (%entry, ptr @.entries, i64 {index}), ptr @.host{index}, ptr @.device{index})\n"
+            "%slot{} = call ptr @.take(ptr %slot{index}, ptr @.host{index}, ptr @.device{index})\n",
+            index + 1
         );
     }
     let count = entries.len() + 1;

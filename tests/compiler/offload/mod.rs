@@ -20,6 +20,7 @@ pub fn trials() -> Vec<Trial> {
         opencl::trials,
         opencl::checked,
         openmp::trials,
+        openmp::programs_run,
         overloads::trials,
     ];
     all.into_iter().flat_map(|trials| trials()).collect()

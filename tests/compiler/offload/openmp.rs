@@ -22,12 +22,10 @@ crate::trials!(
 );
 
 pub fn programs_run() -> Vec<Trial> {
-    // clang's own run of OpenMPOpt puts locals of any size in shared memory.
-    const OPTIMISED: &[&str] = &["-O2", "-g", "-mllvm", "-openmp-opt-shared-limit=30000"];
     let variants: [(_, _, &[&str]); 3] = [
         ("raw", RAW, &[]),
         ("unoptimised", &["-O0"], &["-O0"]),
-        ("optimised", OPTIMISED, &["--whole-program"]),
+        ("optimised", &["-O2", "-g"], &["--whole-program"]),
     ];
     let trials = programs("openmp").into_iter().flat_map(|file| {
         variants.map(|(name, for_clang, for_llptx)| {

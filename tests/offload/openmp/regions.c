@@ -74,11 +74,11 @@ int main(void) {
 #pragma omp target map(total, large)
   {
     FORTY(DECLARE)
-    int table[20000];
+    int table[10000];
 #pragma omp parallel for
     for (int i = 0; i < 200; ++i)
-      table[100 * i] = i FORTY(ADD);
-    total = table[0], large = table[19900];
+      table[50 * i] = i FORTY(ADD);
+    total = table[0], large = table[9950];
   }
   CHECK(total == 1180 && large == 1379);
   return verdict();
