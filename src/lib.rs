@@ -19,6 +19,10 @@
 
 #![deny(unsafe_code)]
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;
+
 mod cache;
 mod check;
 #[doc(hidden)]

@@ -7,6 +7,7 @@ use std::io::{self, Read, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use super::Request;
@@ -48,7 +49,7 @@ impl Worker {
             let message = format!("a worker process cannot be started: {why}");
             Fault::Stopped(Diagnostic::new(Kind::Toolkit, message).into())
         };
-        let (child, socket, _library) = spawn(host).map_err(|error| failed(error.to_string()))?;
+        let (child, socket, _folder) = spawn(host).map_err(|error| failed(error.to_string()))?;
         let (owner, libraries) = (std::process::id(), HashSet::new());
         let mut worker = Self { memory_limit, child, socket, owner, libraries, errors: 0 };
         match worker.talk(stop, |line| wire::receive(line)) {
@@ -127,29 +128,29 @@ impl Drop for Worker {
     }
 }
 
-/// Also returns the shared library, which must stay open until the worker has loaded it.
+/// Also returns the shared library's folder, which must stay open until the worker has started.
 fn spawn(host: Option<&[OsString]>) -> io::Result<(Child, UnixStream, Option<File>)> {
-    let library = BINARY.library.as_ref().map(File::open).transpose()?;
-    let mut command = match (&library, host) {
-        (None, _) => Command::new("/proc/self/exe"),
-        (Some(_), Some([program, arguments @ ..])) => {
-            let mut command = Command::new(program);
-            command.args(arguments);
+    let mut folder = None;
+    let mut command = match BINARY.library.as_deref() {
+        None => {
+            let mut command = Command::new("/proc/self/exe");
+            command.env_remove("LD_PRELOAD");
             command
         }
-        // Should the library fail to load, this reads no commands and ends.
-        (Some(_), _) => {
-            let mut command = Command::new("/bin/sh");
-            command.args(["-c", ":"]);
+        Some(library) => {
+            // Should the library fail to load, this reads no commands and ends.
+            let idle = ["/bin/sh", "-c", ":"].map(OsString::from);
+            let words = host.unwrap_or(&idle);
+            let mut command = Command::new(&words[0]);
+            command.args(&words[1..]).env("LD_PRELOAD", library);
+            // `LD_PRELOAD` cannot spell a path with these.
+            if library.to_string_lossy().contains([' ', ':', '$']) {
+                let open = folder.insert(File::open(library.with_file_name("."))?).as_raw_fd();
+                let alias = PathBuf::from(format!("/proc/{}/fd/{open}", std::process::id()));
+                command.env("LD_PRELOAD", alias.join(library.file_name().unwrap_or_default()));
+            }
             command
         }
-    };
-    match BINARY.library.as_ref().zip(library.as_ref()) {
-        None => command.env_remove("LD_PRELOAD"),
-        // `LD_PRELOAD` cannot spell a path with these.
-        Some((path, file)) if path.to_string_lossy().contains([' ', ':', '$']) => command
-            .env("LD_PRELOAD", format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd())),
-        Some((path, _)) => command.env("LD_PRELOAD", path),
     };
     let (socket, theirs) = UnixStream::pair()?;
     socket.set_read_timeout(Some(TICK))?;
@@ -160,7 +161,7 @@ fn spawn(host: Option<&[OsString]>) -> io::Result<(Child, UnixStream, Option<Fil
         .stdout(Stdio::null())
         .stderr(Stdio::null());
     // In a group of its own, it does not get the Ctrl-C that the host may survive.
-    Ok((command.process_group(0).spawn()?, socket, library))
+    Ok((command.process_group(0).spawn()?, socket, folder))
 }
 
 /// The socket, watched: a wait on it ends when the compile must stop.

@@ -2,7 +2,9 @@
 
 mod cases;
 mod cli;
+mod embedding;
 mod library;
+mod occupancy;
 mod offload;
 mod runtime;
 mod samples;
@@ -13,8 +15,10 @@ fn main() {
     let trials = [
         cases::trials,
         cli::trials,
+        embedding::trials,
         library::trials,
         offload::trials,
+        occupancy::trials,
         runtime::trials,
         samples::trials,
         sweep::trials,

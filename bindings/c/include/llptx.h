@@ -52,7 +52,7 @@ typedef struct llptx_input {
   size_t size;
 } llptx_input;
 
-// A symbol for `llptx_wrap` to register.
+// A symbol for `llptx_wrap_image` to register.
 typedef struct llptx_entry {
   const char *name;
   // A variable's bytes; 0 for a kernel.
@@ -181,16 +181,16 @@ struct llptx_result *llptx_compile(const struct llptx_compiler *compiler,
                                    const struct llptx_options *options);
 
 // Has ptxas check PTX from any source.
-struct llptx_result *llptx_verify(const struct llptx_compiler *compiler,
-                                  const struct llptx_input *ptx,
-                                  const struct llptx_options *options);
+struct llptx_result *llptx_verify_ptx(const struct llptx_compiler *compiler,
+                                      const struct llptx_input *ptx,
+                                      const struct llptx_options *options);
 
 // Makes a host object of an image that was compiled elsewhere, as `llptx wrap` does.
-struct llptx_result *llptx_wrap(const struct llptx_compiler *compiler,
-                                const struct llptx_input *image,
-                                const struct llptx_entry *entries,
-                                size_t count,
-                                const struct llptx_options *options);
+struct llptx_result *llptx_wrap_image(const struct llptx_compiler *compiler,
+                                      const struct llptx_input *image,
+                                      const struct llptx_entry *entries,
+                                      size_t count,
+                                      const struct llptx_options *options);
 
 // `LLPTX_OK`, or the kind of the first error.
 enum llptx_kind llptx_result_status(const struct llptx_result *result);
