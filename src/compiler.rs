@@ -9,7 +9,7 @@ use crate::link::Builtins;
 use crate::stop::Stop;
 use crate::target::Target;
 use crate::task::Task;
-use crate::{Input, Library, Options, Output, PtxVersion, Toolkit, driver, protected, toolkit};
+use crate::{Input, Library, Options, Output, Toolkit, driver, protected, toolkit};
 
 /// Compiles IR to PTX. Keep one and share it among threads: it holds target machines, prepared
 /// library functions and worker processes, so later compiles are quicker than the first.
@@ -34,9 +34,9 @@ impl Compiler {
         Self { toolkit, ..Self::default() }
     }
 
-    /// Names the program that worker processes load llptx into, for a shared library that needs
-    /// its symbols. The command must do nothing when it runs.
-    #[doc(hidden)]
+    /// Where llptx is part of a plug-in that needs its host's symbols, as a Python extension does,
+    /// this names a program with those symbols for workers to load it into. The command must do
+    /// nothing when it runs: `python -c ""`.
     #[must_use]
     pub fn with_worker_host(self, command: Vec<std::ffi::OsString>) -> Self {
         Self { workers: Workers::hosted_by(command), ..self }
@@ -100,7 +100,14 @@ impl Compiler {
                 let message = format!("{arch} needs PTX {oldest} to {newest}, not {asked}");
                 return Err(Diagnostic::new(Kind::Usage, message).into());
             }
-            None => self.toolkit.newest_ptx().unwrap_or(PtxVersion::NEWEST).clamp(oldest, newest),
+            None => {
+                match self.toolkit.ptxas().map(|it| it.introduce(options, Stop::new(options))) {
+                    Some(Ok(known)) => known.clamp(oldest, newest),
+                    Some(Err(stopped)) if stopped.kind() != Kind::Toolkit => return Err(stopped),
+                    // A broken ptxas matters only to a compile that runs it.
+                    _ => newest,
+                }
+            }
         };
         Ok(Target { arch, ptx })
     }

@@ -68,19 +68,22 @@ impl<'a> Session<'a> {
     pub fn compile(&self, paths: &[PathBuf], destination: &Destination) -> Result<Vec<u8>> {
         let inputs: Vec<_> = paths.iter().map(|path| files::read(path)).collect::<Result<_>>()?;
         let result = self.compiler.compile(&inputs, &self.options);
-        let output = crash::judge(result, self, &inputs)?;
+        let mut output = crash::judge(result, self, &inputs)?;
         let rule = match self.arguments.depfile {
             Some(_) => depfile::rule(self, destination, paths)?,
             None => Vec::new(),
         };
-        self.console.show(&output.warnings);
         let is_empty =
             output.kernels.is_empty() && output.functions.is_empty() && output.variables.is_empty();
         if is_empty && self.options.emit != Emit::Ir {
             let message = "the module has no kernel and exports nothing, so the PTX is empty";
             let help = "a kernel is defined as `define ptx_kernel void @name(...)`";
-            self.console.show(&[Diagnostic::new(Kind::Warning, message).help(help)]);
+            output.warnings.push(Diagnostic::new(Kind::Warning, message).help(help));
         }
+        for warning in output.warnings.iter_mut().filter(|_| self.arguments.out_dir.is_some()) {
+            warning.notes.push(format!("while compiling {}", inputs[0].name));
+        }
+        self.console.show(&output.warnings);
         write(&output, destination, self.arguments.header.as_deref(), self.sources())?;
 
         let title = match self.arguments.out_dir {

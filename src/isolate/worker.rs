@@ -140,7 +140,7 @@ fn spawn(host: Option<&[OsString]>) -> io::Result<(Child, UnixStream, Option<Fil
         Some(library) => {
             // Should the library fail to load, this reads no commands and ends.
             let idle = ["/bin/sh", "-c", ":"].map(OsString::from);
-            let words = host.unwrap_or(&idle);
+            let words = host.filter(|words| !words.is_empty()).unwrap_or(&idle);
             let mut command = Command::new(&words[0]);
             command.args(&words[1..]).env("LD_PRELOAD", library);
             // `LD_PRELOAD` cannot spell a path with these.

@@ -84,8 +84,12 @@ unsafe extern "C" fn on_load(count: c_int, words: *const *const c_char, env: *co
     // runs once, because this one never returns to the loader.
     unsafe {
         let is_worker = count > 0 && CStr::from_ptr(*words).to_bytes() == WORKER_NAME.as_bytes();
-        if !is_worker || libc::getauxval(libc::AT_SECURE) != 0 {
+        if !is_worker {
             return;
+        }
+        // A set-user-ID host must not lend its rights to whoever picks that name.
+        if libc::getauxval(libc::AT_SECURE) != 0 {
+            exit_at_once();
         }
         // LLVM's constructors come after this one.
         let later = binary

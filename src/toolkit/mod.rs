@@ -25,7 +25,6 @@ pub struct Toolkit {
     ptxas: OnceLock<Option<Ptxas>>,
     libdevice: OnceLock<Option<PathBuf>>,
     libdevice_identity: OnceLock<Option<String>>,
-    newest_ptx: OnceLock<Option<PtxVersion>>,
 }
 
 impl Toolkit {
@@ -47,7 +46,7 @@ impl Toolkit {
     /// Uses this ptxas, or none.
     #[must_use]
     pub fn with_ptxas(self, path: Option<PathBuf>) -> Self {
-        Self { ptxas: path.map(Ptxas::new).into(), newest_ptx: OnceLock::new(), ..self }
+        Self { ptxas: path.map(Ptxas::new).into(), ..self }
     }
 
     /// Uses this libdevice, or none.
@@ -83,6 +82,6 @@ impl Toolkit {
 
     /// The newest PTX that both LLVM and ptxas know, if there is a working ptxas.
     pub fn newest_ptx(&self) -> Option<PtxVersion> {
-        *self.newest_ptx.get_or_init(|| self.ptxas()?.newest_ptx().ok())
+        self.ptxas()?.newest_ptx().ok()
     }
 }

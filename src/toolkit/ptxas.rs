@@ -27,7 +27,7 @@ const ANSWER_TIME: Duration = Duration::from_secs(10);
 #[derive(Debug)]
 pub struct Ptxas {
     path: PathBuf,
-    abilities: OnceLock<Abilities>,
+    abilities: OnceLock<Result<Abilities>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ impl Ptxas {
     /// The newest PTX that both this ptxas and LLVM know.
     pub fn newest_ptx(&self) -> Result<PtxVersion> {
         let options = Options::default();
-        Ok(PtxVersion::at_most(self.abilities(&options, Stop::new(&options))?.newest_ptx))
+        self.introduce(&options, Stop::new(&options))
     }
 
     fn error(&self, problem: impl std::fmt::Display) -> Diagnostic {
@@ -97,22 +97,26 @@ impl Ptxas {
     /// Asking takes longer than a small compile, so the answer is kept in the user's cache folder.
     fn abilities(&self, options: &Options, stop: Stop) -> Result<&Abilities> {
         if let Some(known) = self.abilities.get() {
-            return Ok(known);
+            return known.as_ref().map_err(Clone::clone);
         }
         let note = self.note_path();
         let recall = |note| serde_json::from_slice(&std::fs::read(note).ok()?).ok();
-        let abilities = match note.as_ref().and_then(recall) {
-            Some(recalled) => recalled,
+        let answer = match note.as_ref().and_then(recall) {
+            Some(recalled) => Ok(recalled),
             None => self
                 .ask(ANSWER_TIME.min(options.ptxas_timeout), stop)
-                .inspect(|answer| drop(note.map(|note| save(&note, answer))))?,
+                .inspect(|answer| drop(note.map(|note| save(&note, answer)))),
         };
-        Ok(self.abilities.get_or_init(|| abilities))
+        match answer {
+            // A compile that was stopped has learnt nothing.
+            Err(error) if error.kind() != Kind::Toolkit => Err(error),
+            answer => self.abilities.get_or_init(|| answer).as_ref().map_err(Clone::clone),
+        }
     }
 
     /// As [`newest_ptx`](Self::newest_ptx), within a compile's limits.
-    pub(super) fn introduce(&self, options: &Options, stop: Stop) -> Result {
-        self.abilities(options, stop).map(drop)
+    pub(crate) fn introduce(&self, options: &Options, stop: Stop) -> Result<PtxVersion> {
+        Ok(PtxVersion::at_most(self.abilities(options, stop)?.newest_ptx))
     }
 
     fn note_path(&self) -> Option<PathBuf> {
@@ -149,7 +153,8 @@ impl Ptxas {
         header: &Header,
         exact: bool,
     ) -> std::result::Result<&str, String> {
-        let Abilities { newest_ptx, architectures } = self.abilities.get().expect("introduced");
+        let known = self.abilities.get().and_then(|known| known.as_ref().ok());
+        let Abilities { newest_ptx, architectures } = known.expect("introduced");
         let (arch, path) = (&header.arch, self.path.display());
         let wanted = Header::number_of(arch);
         let is_portable = |name: &str| name.ends_with(|last: char| last.is_ascii_digit());

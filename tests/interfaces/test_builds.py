@@ -37,7 +37,7 @@ def test_one_bad_file_does_not_stop_the_others():
     said = llptx(
         *bad, *good, "--arch=sm_80", "--out-dir=out/deep", "--depfile=all.d", status=1
     ).stderr
-    assert said.count("error") == 2 and "\r" not in said
+    assert said.count("error: ") == 2 and "\r" not in said
     for source in good:
         alone = llptx(source, "--arch=sm_80", "--verify=off", "-o-").stdout
         assert Path(f"out/deep/{source.stem}.ptx").read_text() == alone
@@ -142,7 +142,7 @@ def test_a_crash_leaves_a_reproducer(isolated, temporary):
 
 def test_damaged_bitcode_is_refused():
     """Some of these crash LLVM's reader."""
-    sample = PROJECT / "tests/interfaces/triton/vector_add.ll"
+    sample = SAMPLES / "warp_sum.ll"
     bitcode, choose = (
         run("llvm-as-22", sample, "-o", "-", errors=None).stdout,
         random.Random(1).randrange,

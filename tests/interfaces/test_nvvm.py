@@ -117,17 +117,24 @@ def test_the_sequence_of_numba_cuda(nvvm):
     assert (program.compile("-arch=compute_80"), program.log, program.result) == (0, b"\0", first)
 
 
+CALLER = module(KERNEL.replace("__nv_sqrtf", "helper"))
+HELPERS = module(
+    "define float @helper(float %x) { ret float %x }\ndefine void @idle() { ret void }"
+)
+
+
 def test_linking(nvvm):
-    alone = Program(nvvm, GOOD)
-    assert alone.compile() == 0
-    assert re.search(rb"\.extern \.func[^;]*__nv_sqrtf", alone.result)
-    library = module(
-        "define float @__nv_sqrtf(float %x) { ret float %x }\ndefine void @idle() { ret void }"
-    )
-    eager, lazy = Program(nvvm, GOOD, library), Program(nvvm, GOOD, lazy=[library])
-    assert eager.compile() == lazy.compile() == 0
-    assert b"idle" in eager.result and b"idle" not in lazy.result
-    assert b".extern" not in eager.result + lazy.result
+    alone, linked = Program(nvvm, CALLER), Program(nvvm, CALLER, HELPERS)
+    assert alone.compile() == linked.compile() == 0
+    assert re.search(rb"\.extern \.func[^;]*helper", alone.result)
+    assert b"idle" in linked.result and b".extern" not in linked.result
+    assert "__nv_cosf" not in ptx(nvvm)
+
+
+def test_any_module_can_be_lazy():
+    program = Program(ctypes.CDLL(OURS), CALLER, lazy=[HELPERS, LIBDEVICE.read_bytes()])
+    assert program.compile() == 0
+    assert b"idle" not in program.result and b".extern" not in program.result
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_cuobjdump_extracts_every_image(release):
 
     cubins = []
     for arch, extracted in zip(archs, sorted(Path().glob("k.*.cubin")), strict=True):
-        llptx(SAXPY, ptxas, "--arch", arch, "--emit=cubin", "-o", arch)
+        llptx(SAXPY, ptxas, "--arch", arch, "--emit=cubin", "--report", "-o", arch)
         assert extracted.read_bytes().rstrip(b"\0") == Path(arch).read_bytes().rstrip(b"\0")
         cubins.append(f"--image3=kind=elf,sm={arch[3:]},file={arch}")
 
@@ -73,7 +73,7 @@ def test_cuobjdump_extracts_every_image(release):
 
 def objects():
     llptx(write("first.ll", FIRST), "--arch=sm_75,sm_90", "--emit=object")
-    llptx(write("second.ll", SECOND), "--emit=host-ir")
+    llptx(write("second.ll", SECOND), "--emit=host-ir", "--header=second.h")
     run("clang-22", "-c", "-fPIC", "second.host.ll", "-o", "second.o")
     return "first.o", "second.o"
 

@@ -75,7 +75,14 @@ def test_errors_lead_back_to_the_ir(ptxas, mode):
 
 
 def clang(source):
-    flags = ["--target=nvptx64-nvidia-cuda", "-march=sm_75", "-nogpulib", "-g", "-O2"]
+    flags = [
+        "--target=nvptx64-nvidia-cuda",
+        "-march=sm_75",
+        "--cuda-feature=+ptx70",
+        "-nogpulib",
+        "-g",
+        "-O2",
+    ]
     raw = ["-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"]
     run("clang-22", *flags, *raw, write("source.c", source), "-o", "source.ll")
     return "source.ll"

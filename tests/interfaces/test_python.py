@@ -43,19 +43,35 @@ def test_metadata_is_that_of_the_command():
 
 def test_every_option_is_the_parsers():
     library = llptx.library("define void @unused() { ret void }")
-    ir = (
-        "@table = constant [2 x float] zeroinitializer\n@raw = constant i16 0\n" + SAXPY.read_text()
-    )
+    ir = SAXPY.read_text() + "@table = constant [2 x float] undef\n@raw = constant i16 0"
     bounds = llptx.LaunchBounds(required_threads=(8, 4, 1), max_registers=40)
     options = {
         **dict.fromkeys(llptx.Options.__optional_keys__, True),
-        **{"arch": ["sm_80", "sm_90"], "ptx_version": "8.0", "opt_level": 2, "emit": "object"},
-        **{"threads": 1, "relocatable": False, "libraries": [library], "openmp_runtime": SAXPY},
-        **{"exports": ["table"], "fma": False, "atomics": "relaxed", "reflect": {"KEY": -1}},
-        **{"constants": {"table": [1, 2.5], "raw": b"ab"}, "launch_bounds": {"saxpy": bounds}},
-        **{"block_size": 64, "dynamic_shared": 8, "max_registers": 99, "ptxas_flags": ["-O2"]},
-        **{"ptxas_timeout": 60, "runtime": "cuda", "prefix": "my_", "time_limit": 60.0},
-        **{"memory_limit": "1G", "cancellation": llptx.Cancellation(), "cache_dir": Path("c")},
+        "arch": ["sm_80", "sm_90"],
+        "ptx_version": "8.0",
+        "opt_level": 2,
+        "emit": "object",
+        "threads": 1,
+        "relocatable": False,
+        "libraries": [library],
+        "openmp_runtime": SAXPY,
+        "exports": ["table"],
+        "fma": False,
+        "atomics": "relaxed",
+        "reflect": {"KEY": -1},
+        "constants": {"table": [1, 2.5], "raw": b"ab"},
+        "launch_bounds": {"saxpy": bounds},
+        "block_size": 64,
+        "dynamic_shared": 8,
+        "max_registers": 99,
+        "ptxas_flags": ["-O2"],
+        "ptxas_timeout": 60,
+        "runtime": "cuda",
+        "prefix": "my_",
+        "time_limit": 60.0,
+        "memory_limit": "1G",
+        "cancellation": llptx.Cancellation(),
+        "cache_dir": Path("c"),
         "cache_size": 1 << 20,
     }
     result = llptx.compile(ir, **options)

@@ -113,7 +113,7 @@ unsafe extern "C" fn nvvmVerifyProgram(
 
 #[unsafe(no_mangle)]
 extern "C" fn nvvmGetCompiledResultSize(program: Option<&Program>, size: Out<usize>) -> Status {
-    program.map_or(Status::InvalidProgram, |program| give(size, program.result.len() + 1))
+    program.map_or(Status::InvalidProgram, |program| give(size, or_empty(&program.result).len()))
 }
 
 #[unsafe(no_mangle)]
@@ -124,7 +124,7 @@ unsafe extern "C" fn nvvmGetCompiledResult(program: Option<&Program>, buffer: *m
 
 #[unsafe(no_mangle)]
 extern "C" fn nvvmGetProgramLogSize(program: Option<&Program>, size: Out<usize>) -> Status {
-    program.map_or(Status::InvalidProgram, |program| give(size, program.log.len() + 1))
+    program.map_or(Status::InvalidProgram, |program| give(size, or_empty(&program.log).len()))
 }
 
 #[unsafe(no_mangle)]
@@ -170,14 +170,15 @@ unsafe fn run(
     program.run(step, words.as_deref())
 }
 
-/// With a final NUL.
-unsafe fn copy_out(bytes: &[u8], buffer: *mut u8) -> Status {
+fn or_empty(text: &[u8]) -> &[u8] {
+    if text.is_empty() { b"\0" } else { text }
+}
+
+unsafe fn copy_out(text: &[u8], buffer: *mut u8) -> Status {
+    let text = or_empty(text);
     if !buffer.is_null() {
-        // SAFETY: the buffer has room for both.
-        unsafe {
-            buffer.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
-            buffer.add(bytes.len()).write(0);
-        }
+        // SAFETY: the buffer has that much room.
+        unsafe { buffer.copy_from_nonoverlapping(text.as_ptr(), text.len()) };
     }
     Status::Success
 }

@@ -103,7 +103,6 @@ pub fn run(program: &mut Program, step: Step, words: &[&CStr]) -> Status {
             measure(handle, &mut size);
             let mut bytes = vec![0; size.max(1)];
             copy(handle, bytes.as_mut_ptr());
-            bytes.pop_if(|last| *last == 0);
             bytes
         };
         program.log = fetch(nvidia.log);

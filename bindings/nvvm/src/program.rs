@@ -29,7 +29,7 @@ pub enum Step {
 pub struct Program {
     pub modules: Vec<Input<'static>>,
     pub lazy_modules: Vec<Arc<Lazy>>,
-    /// Both without their final NUL.
+    /// Both are empty, or as the client gets them: text has its final NUL.
     pub result: Vec<u8>,
     pub log: Vec<u8>,
 }
@@ -82,7 +82,7 @@ impl Program {
     }
 
     pub fn refuse_option(&mut self, why: &str) -> Status {
-        self.log = format!("libnvvm : error: {why}").into();
+        self.log = format!("libnvvm : error: {why}\0").into();
         Status::InvalidOption
     }
 
@@ -111,13 +111,13 @@ impl Program {
         } else {
             let output = COMPILER.compile(&self.modules, &options)?;
             self.record(&output.warnings);
-            self.result = output.bytes().into();
+            self.result = [output.bytes(), b"\0"].concat();
         }
         Ok(Status::Success)
     }
 
     fn record(&mut self, diagnostics: &[Diagnostic]) {
         let lines = diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n"));
-        self.log = lines.collect::<String>().replace('\0', " ").into();
+        self.log = (lines.collect::<String>().replace('\0', " ") + "\0").into();
     }
 }

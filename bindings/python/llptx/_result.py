@@ -95,7 +95,7 @@ def _kernel(fields: dict[str, Any]) -> Kernel:
 
 
 def _resources(fields: dict[str, Any]) -> Resources:
-    occupancy = fields["occupancy"] and Occupancy(**_frozen(fields["occupancy"]))
+    occupancy: Any = fields["occupancy"] and Occupancy(**_frozen(fields["occupancy"]))
     return Resources(**fields | {"occupancy": occupancy})
 
 
