@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Arch, Diagnostic, PtxVersion, Resources};
+use crate::{Diagnostic, PtxVersion, Resources};
 
 /// The code, and what a host needs to know about it. With several architectures, the PTX and its
 /// symbols are those that serve newer GPUs.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Output {
-    pub arch: Arch,
+    /// The architecture's name. PTX from elsewhere may name one that is no [`Arch`](crate::Arch).
+    pub arch: String,
     pub ptx_version: Option<PtxVersion>,
     pub kernels: Vec<Kernel>,
     /// The device functions that other modules can call.

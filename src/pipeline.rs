@@ -19,6 +19,7 @@ pub fn compile(job: Job, inputs: &[Input], report: &Report) -> Result<Output> {
     nvvm_version::check(&module, job.options)?;
     specialize::apply(&unit)?;
     clock.time("import", || link::complete(&unit))?;
+    remarks::note_requests(&unit);
     clock.time("prepare", || legalize::before_optimizing(&unit))?;
     clock.time("optimize", || optimize::module(&unit))?;
     clock.time("legalize", || legalize::after_optimizing(&unit))?;

@@ -5,15 +5,25 @@ use crate::graph;
 use crate::llvm::{Function, Instruction, Loop, Opcode, Value};
 use crate::unit::Unit;
 
-/// Unrolling removes these, so a loop that still has one was not unrolled.
-const UNROLL_HINTS: [&str; 3] =
-    ["llvm.loop.unroll.full", "llvm.loop.unroll.enable", "llvm.loop.unroll.count"];
+/// Marks the loops that are to be unrolled fully. LLVM drops its own hint after a partial unroll.
+const FULLY: &str = "llptx.unroll.fully";
+/// A loop that still has this was not unrolled by its factor.
+const BY_FACTOR: &str = "llvm.loop.unroll.count";
+
+fn is_wanted(unit: &Unit) -> bool {
+    unit.options.remarks && unit.report.tracks_places()
+}
+
+/// Comes before optimisation.
+pub fn note_requests(unit: &Unit) {
+    for function in unit.module.definitions().take_while(|_| is_wanted(unit)) {
+        function.mark_loops("llvm.loop.unroll.full", FULLY);
+        function.mark_loops("llvm.loop.unroll.enable", FULLY);
+    }
+}
 
 pub fn collect(unit: &Unit) {
-    if !unit.options.remarks || !unit.report.tracks_places() {
-        return;
-    }
-    for function in unit.module.definitions() {
+    for function in unit.module.definitions().take_while(|_| is_wanted(unit)) {
         let remark = |at, what: String, why: String| {
             let message = format!("{what} in {}: {why}", quoted(&function.name()));
             unit.report.at_instruction(at, Diagnostic::new(Kind::Remark, message));
@@ -29,9 +39,11 @@ pub fn collect(unit: &Unit) {
             let (at, why) = why_in_memory(unit, slot);
             remark(at, format!("{what} stays in local memory"), why);
         }
-        for found in UNROLL_HINTS.iter().flat_map(|hint| function.loops_with_hint(hint)) {
-            let why = why_rolled(unit, function, found);
-            remark(found.branch, "a loop was not unrolled as requested".into(), why);
+        for (hint, how) in [(FULLY, "fully unrolled"), (BY_FACTOR, "unrolled")] {
+            for found in function.loops_with_hint(hint) {
+                let why = why_rolled(unit, function, found).into();
+                remark(found.branch, format!("a loop was not {how} as requested"), why);
+            }
         }
     }
 }
@@ -88,17 +100,13 @@ fn obstacle<'c>(pointer: Value<'c>, user: Instruction<'c>) -> Option<String> {
     Some(why.into())
 }
 
-fn why_rolled(unit: &Unit, function: Function, found: Loop) -> String {
-    let Loop { trip_count, instructions, .. } = found;
-    match trip_count {
-        _ if !unit.optimizes(function) => UNOPTIMIZED.into(),
+fn why_rolled(unit: &Unit, function: Function, found: Loop) -> &'static str {
+    match found.trip_count {
+        _ if !unit.optimizes(function) => UNOPTIMIZED,
         0 if found.is_convergent => {
             "its trip count is known only at run time, and it has a barrier or a warp operation"
-                .into()
         }
-        0 => "its trip count is known only at run time".into(),
-        _ => format!(
-            "{trip_count} copies of its {instructions} instructions are over the size limit"
-        ),
+        0 => "its trip count is known only at run time",
+        _ => "its copies would be over the size limit of this optimisation level",
     }
 }

@@ -71,6 +71,6 @@ fn translate(job: Job, inputs: &[Input]) -> Result<Output> {
         let notes = with_places(Job { options: &options, ..job })?.warnings;
         output.warnings.extend(notes.into_iter().filter(|note| note.kind == Kind::Remark));
     }
-    (output.arch, output.ptx_version) = (job.target.arch, Some(job.target.ptx));
+    (output.arch, output.ptx_version) = (job.target.arch.to_string(), Some(job.target.ptx));
     Ok(output)
 }

@@ -15,17 +15,23 @@ pub struct Loop<'c> {
     pub branch: Instruction<'c>,
     /// 0 where it is not a constant.
     pub trip_count: u32,
-    pub instructions: u32,
     pub is_convergent: bool,
 }
 
 type LoopSink = Callback<unsafe extern "C" fn(*mut c_void, &Loop)>;
 
 unsafe extern "C" {
+    fn llptx_mark_loops(function: LLVMValueRef, hint: Bytes, mark: Bytes);
     fn llptx_loops_with_hint(function: LLVMValueRef, hint: Bytes, sink: &LoopSink);
 }
 
 impl<'c> Function<'c> {
+    /// Adds the option `mark` to the metadata of each loop that has `hint`.
+    pub fn mark_loops(self, hint: &str, mark: &str) {
+        assert!(!self.is_declaration());
+        ffi!(llptx_mark_loops(self, hint, mark))
+    }
+
     /// The loops whose metadata has this option.
     pub fn loops_with_hint(self, hint: &str) -> Vec<Loop<'c>> {
         unsafe extern "C" fn add(loops: *mut c_void, found: &Loop) {

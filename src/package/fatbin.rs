@@ -18,12 +18,14 @@ const ONE_FAMILY_ONLY: u64 = 1 << 21;
 /// Set for the cubins of sm_100 and later, whose header has their compatibility section too.
 const HAS_COMPATIBILITY: u64 = 1 << 24;
 
-/// A cubin from each of `outputs`, then the PTX of `portable`.
-pub fn write(outputs: &[Output], portable: &Output) -> Vec<u8> {
-    let mut images: Vec<u8> = outputs.iter().flat_map(|it| cubin(it.arch, &it.binary)).collect();
+/// A cubin from each of `outputs`, then the PTX of the one at `main`.
+pub fn write(archs: &[Arch], outputs: &[Output], main: usize) -> Vec<u8> {
+    let portable = &outputs[main];
+    let mut images: Vec<u8> =
+        archs.iter().zip(outputs).flat_map(|(&arch, it)| cubin(arch, &it.binary)).collect();
     let version = portable.ptx_version.expect("compiled by llptx").tenths() as u16;
     let text = [portable.text.as_bytes(), b"\0"].concat();
-    images.extend(image(PTX, [version % 10, version / 10], portable.arch, 0, Some(&[]), &text));
+    images.extend(image(PTX, [version % 10, version / 10], archs[main], 0, Some(&[]), &text));
     let (version, header_size, size) = (1u16, 16u16, images.len() as u64);
     [&MAGIC[..], &version.to_le_bytes(), &header_size.to_le_bytes(), &size.to_le_bytes(), &images]
         .concat()

@@ -36,7 +36,8 @@ pub fn finish(mut outputs: Vec<Output>, name: &str, options: &Options) -> Result
         return Ok(output);
     }
     // This one's PTX serves the GPUs that have no cubin, and its kernels describe the whole.
-    let main = outputs.iter().rposition(|it| it.arch.is_portable()).unwrap_or(outputs.len() - 1);
+    let archs = options.archs();
+    let main = archs.iter().rposition(|arch| arch.is_portable()).unwrap_or(archs.len() - 1);
     let is_openmp =
         outputs[main].kernels.iter().any(|it| it.symbol.ir_name.starts_with("__omp_offloading_"));
     let runtime =
@@ -44,10 +45,10 @@ pub fn finish(mut outputs: Vec<Output>, name: &str, options: &Options) -> Result
     let mut images = if options.emit != Emit::Fatbin && runtime == Runtime::OpenMp {
         // libomptarget takes the first image that the GPU can run.
         let contain =
-            |it: &Output| llvm::offload_binary(&it.binary, "nvptx64-nvidia-cuda", it.arch.name());
+            |it: &Output| llvm::offload_binary(&it.binary, "nvptx64-nvidia-cuda", &it.arch);
         outputs.iter().rev().map(contain).collect()
     } else {
-        vec![fatbin::write(&outputs, &outputs[main])]
+        vec![fatbin::write(&archs, &outputs, main)]
     };
     let mut seen = rustc_hash::FxHashSet::default();
     let entries = outputs.iter().flat_map(entries_of);

@@ -36,7 +36,7 @@ pub fn verify_text(toolkit: &Toolkit, ptx: &Input, options: &Options) -> Result<
         Diagnostic::invalid(message).help("LLVM IR is compiled and checked by `llptx FILE`")
     })?;
     let mut output = Output { text, ..Output::default() };
-    output.arch = header.arch.parse().unwrap_or_default();
+    output.arch = header.arch.clone();
     output.ptx_version = header.version.to_string().parse().ok();
     let options = options.clone().verify(Verify::On);
     let name_the_file = |mut error: Error| {

@@ -30,6 +30,8 @@ from support import (
     write,
 )
 
+TRITON = PROJECT / "tests/interfaces/triton/vector_add.ll"
+
 
 def test_one_bad_file_does_not_stop_the_others():
     good = sorted(SAMPLES.glob("*.ll"))
@@ -121,7 +123,9 @@ def test_a_closed_pipe_is_no_error(words):
 
 
 def start(*words):
-    return subprocess.Popen([LLPTX, *words], stderr=subprocess.PIPE, text=True)
+    # A shell's background jobs ignore Ctrl-C.
+    listening = ["env", "--default-signal=INT"]
+    return subprocess.Popen([*listening, LLPTX, *words], stderr=subprocess.PIPE, text=True)
 
 
 @pytest.mark.parametrize("isolated", [False, True])
@@ -142,7 +146,7 @@ def test_a_crash_leaves_a_reproducer(isolated, temporary):
 
 def test_damaged_bitcode_is_refused():
     """Some of these crash LLVM's reader."""
-    sample = SAMPLES / "warp_sum.ll"
+    sample = write("sample.ll", TRITON.read_text().replace("nvvm.reqntid", "unknown"))
     bitcode, choose = (
         run("llvm-as-22", sample, "-o", "-", errors=None).stdout,
         random.Random(1).randrange,

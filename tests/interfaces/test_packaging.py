@@ -67,7 +67,7 @@ def test_cuobjdump_extracts_every_image(release):
     for same in slice(8), slice(16, last + 8), slice(last + 16, last + 80):
         assert ours[same] == theirs[same]
 
-    llptx(SAXPY, *flags, "--threads=1", "-o", "serial.fatbin")
+    llptx(SAXPY, *flags, "--report", "--threads=1", "-o", "serial.fatbin")
     assert Path("serial.fatbin").read_bytes() == ours
 
 
