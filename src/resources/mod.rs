@@ -50,7 +50,7 @@ fn figures(text: &str) -> impl Iterator<Item = (u32, &str)> {
 }
 
 /// The kernels, and each function that spills with its bytes of spill stores.
-fn parse<'a>(log: &'a str, is_relocatable: bool) -> (Vec<Resources>, Vec<(&'a str, u32)>) {
+fn parse(log: &str, is_relocatable: bool) -> (Vec<Resources>, Vec<(&str, u32)>) {
     let (mut kernels, mut spills) = (Vec::<Resources>::new(), Vec::new());
     let (mut module_constant_bytes, mut function) = (0, "");
     // Takes the figures of functions that come before every kernel.
