@@ -23,6 +23,7 @@ fn main() {
     });
     build_shim(&llvm);
     link(&llvm);
+    tune_link();
     build_runtime(&llvm);
 }
 
@@ -118,6 +119,65 @@ fn link(llvm: &Llvm) {
             println!("cargo::rustc-link-lib={library}");
         }
     }
+}
+
+/// Flags that make our own binaries faster. A Rust program that uses the crate keeps its allocator
+/// and its C++ library, so they reach only the command and, as `DEP_LLPTX_LINK_FLAGS`, the bindings.
+fn tune_link() {
+    let wrapped = [
+        "malloc",
+        "calloc",
+        "realloc",
+        "free",
+        "aligned_alloc",
+        "posix_memalign",
+        "_Znwm",
+        "_ZdlPv",
+        "_ZdlPvm",
+    ];
+    let mut flags = vec!["-Wl,--undefined=__wrap_malloc".to_owned()];
+    flags.extend(wrapped.map(|function| format!("-Wl,--wrap={function}")));
+
+    // A shared libstdc++ would free LLVM's strings with the host's allocator. In a folder that
+    // has only the static one, the linker finds that first.
+    let compiler = cc::Build::new().cpp(true).get_compiler();
+    let archive = compiler.to_command().arg("-print-file-name=libstdc++.a").output();
+    let archive = String::from_utf8(archive.expect("a C++ compiler").stdout).expect("a path");
+    let folder = out_dir().join("static");
+    fs::create_dir_all(&folder).expect("a writable build folder");
+    if let Err(error) = fs::copy(archive.trim(), folder.join("libstdc++.a")) {
+        stop(&format!("the static libstdc++ was not found: {error}"));
+    }
+    flags.push(format!("-L{}", folder.display()));
+
+    let order = std::path::absolute("cpp-shim/hot-functions.txt").expect("a path");
+    println!("cargo::rerun-if-changed={}", order.display());
+    let ordering = [
+        format!("-Wl,--symbol-ordering-file={}", order.display()),
+        "-Wl,--no-warn-symbol-ordering".into(),
+    ];
+    flags.extend(linker_takes(&ordering).then_some(ordering).into_iter().flatten());
+
+    println!("cargo::metadata=link_flags={}", flags.join("\t"));
+    // Relocating LLVM's tables would take a third of a small compile.
+    flags.push("-no-pie".into());
+    flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
+}
+
+/// Only lld orders functions, and the user chooses the linker.
+fn linker_takes(flags: &[String]) -> bool {
+    let source = out_dir().join("probe.rs");
+    fs::write(&source, "fn main() {}").expect("a writable build folder");
+    let given = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    Command::new(env::var_os("RUSTC").expect("set by cargo"))
+        .arg(source)
+        .arg("--out-dir")
+        .arg(out_dir())
+        .args(given.split('\x1f').filter(|flag| !flag.is_empty()))
+        .args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")))
+        .args(flags.iter().map(|flag| format!("-Clink-arg={flag}")))
+        .output()
+        .is_ok_and(|output| output.status.success())
 }
 
 fn run(command: &mut Command) {

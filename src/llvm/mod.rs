@@ -26,6 +26,9 @@ pub mod signals;
 mod types;
 mod value;
 
+// For `cpp-shim/allocator.cpp`.
+use libmimalloc_sys as _;
+
 pub use attribute::{Attributes, Slot};
 pub use builder::Builder;
 pub use context::{Context, Failure, demangle};

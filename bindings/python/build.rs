@@ -1,0 +1,5 @@
+include!("../link_flags.rs");
+
+fn main() {
+    link_for_speed();
+}
