@@ -117,9 +117,4 @@ bool llptx_evaluate(Function *function, bool commit) {
 }
 
 void llptx_keep(GlobalValue *symbol) { appendToCompilerUsed(*symbol->getParent(), symbol); }
-
-void llptx_remove_named_metadata(Module *module, Bytes name) {
-  if (NamedMDNode *node = module->getNamedMetadata(name.text()))
-    node->eraseFromParent();
-}
 }

@@ -1,6 +1,7 @@
 // The optimiser's pass managers, kept alive between compiles.
 #include "shim.h"
 
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -16,7 +17,10 @@ struct Optimizer {
   StringMap<FunctionPassManager> functionPipelines;
   StringMap<ModulePassManager> modulePipelines;
 
-  explicit Optimizer(TargetMachine *machine) : builder(machine) {
+  Optimizer(TargetMachine *machine, StringRef aliasAnalyses) : builder(machine) {
+    AAManager aliases;
+    cantFail(builder.parseAAPipeline(aliases, aliasAnalyses));
+    functions.registerPass([&] { return std::move(aliases); });
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(components);
     builder.registerFunctionAnalyses(functions);
@@ -42,7 +46,10 @@ struct Optimizer {
 
 extern "C" {
 
-Optimizer *llptx_optimizer_new(TargetMachine *machine) { return new Optimizer(machine); }
+Optimizer *llptx_optimizer_new(TargetMachine *machine, Bytes aliasAnalyses) {
+  return new Optimizer(machine, aliasAnalyses.text());
+}
+
 void llptx_optimizer_free(Optimizer *optimizer) { delete optimizer; }
 
 Status llptx_run_on_module(Optimizer *optimizer, Bytes passes, Module *module, const Sink *error) {

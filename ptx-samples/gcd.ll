@@ -1,4 +1,4 @@
-; Euclid's algorithm as a recursive device function, which stays visible to other modules.
+; Euclid's algorithm as a device function that other modules can call. Its recursion becomes a loop.
 target triple = "nvptx64-nvidia-cuda"
 
 define i32 @euclid(i32 %a, i32 %b) noinline {

@@ -11,6 +11,10 @@ use crate::llvm::{CodeGenerator, Machine, MachineSpec};
 const MOST_USES: u32 = 500;
 const MOST_IDLE: usize = 32;
 
+/// Without the type-based one. GPU code reads memory as several types all the time, against C++'s
+/// rules: with it, CUB's radix sort loses its counters.
+const ALIAS_ANALYSES: &str = "nvptx-aa,basic-aa,scoped-noalias-aa";
+
 pub struct Engine {
     pub spec: MachineSpec,
     pub machine: Machine,
@@ -31,7 +35,7 @@ impl Engines {
         let engine = match found {
             Some(engine) => engine,
             None => Engine {
-                machine: Machine::new(&spec)?,
+                machine: Machine::new(&spec, ALIAS_ANALYSES)?,
                 spec,
                 generators: RefCell::default(),
                 uses: 0,

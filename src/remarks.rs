@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Kind, quoted};
 use crate::graph;
-use crate::llvm::{Function, Instruction, Loop, Opcode, Value};
+use crate::llvm::{Call, Function, Instruction, Loop, Opcode, Slot, Value};
 use crate::unit::Unit;
 
 /// Marks the loops that are to be unrolled fully. LLVM drops its own hint after a partial unroll.
@@ -41,8 +41,12 @@ pub fn collect(unit: &Unit) {
         }
         for (hint, how) in [(FULLY, "fully unrolled"), (BY_FACTOR, "unrolled")] {
             for found in function.loops_with_hint(hint) {
-                let why = why_rolled(unit, function, found).into();
-                remark(found.branch, format!("a loop was not {how} as requested"), why);
+                let why = why_rolled(unit, function, &found).into();
+                remark(
+                    found.latch.unwrap_or(found.blocks[0].terminator()),
+                    format!("a loop was not {how} as requested"),
+                    why,
+                );
             }
         }
     }
@@ -100,10 +104,14 @@ fn obstacle<'c>(pointer: Value<'c>, user: Instruction<'c>) -> Option<String> {
     Some(why.into())
 }
 
-fn why_rolled(unit: &Unit, function: Function, found: Loop) -> &'static str {
-    match found.trip_count {
+fn why_rolled(unit: &Unit, function: Function, found: &Loop) -> &'static str {
+    let is_convergent = |call: Call| {
+        call.attributes(Slot::Function).has("convergent")
+            || call.called_function().is_some_and(|callee| callee.has("convergent"))
+    };
+    match found.trips.unwrap_or(0) {
         _ if !unit.optimizes(function) => UNOPTIMIZED,
-        0 if found.is_convergent => {
+        0 if found.instructions().filter_map(|at| at.as_call()).any(is_convergent) => {
             "its trip count is known only at run time, and it has a barrier or a warp operation"
         }
         0 => "its trip count is known only at run time",

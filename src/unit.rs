@@ -40,6 +40,8 @@ pub struct Unit<'a, 'c> {
     pub engine: &'a Engine,
     pub report: &'a Report,
     pub refusals: RefCell<Vec<Diagnostic>>,
+    /// The IR's name for each symbol that has another in the PTX.
+    pub original_names: RefCell<rustc_hash::FxHashMap<String, String>>,
 }
 
 impl<'a> std::ops::Deref for Unit<'a, '_> {
@@ -57,7 +59,14 @@ impl<'a, 'c> Unit<'a, 'c> {
         engine: &'a Engine,
         report: &'a Report,
     ) -> Self {
-        Self { job, module, engine, report, refusals: RefCell::default() }
+        Self {
+            job,
+            module,
+            engine,
+            report,
+            refusals: RefCell::default(),
+            original_names: RefCell::default(),
+        }
     }
 
     pub fn builder(&self) -> Builder<'a, 'c> {

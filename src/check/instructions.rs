@@ -2,7 +2,7 @@
 
 use crate::Kind;
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::legalize::quad;
+use crate::legalize::{integers, quad};
 use crate::llvm::{Instruction, Opcode, Type, TypeKind};
 use crate::target::{Target, space};
 use crate::unit::{REFUSAL, Unit};
@@ -53,6 +53,9 @@ fn type_problem(ty: Type) -> Option<Diagnostic> {
     }
     if ty.contains(&|ty| matches!(ty.kind(), TypeKind::X86Fp80 | TypeKind::PpcFp128)) {
         return Some(quad::host_format(ty));
+    }
+    if let Some(error) = integers::too_wide(ty) {
+        return Some(error);
     }
     ty.contains(&|ty| ty.address_space().is_some_and(|space| !space::exists(space))).then(|| {
         Diagnostic::unsupported(format!(

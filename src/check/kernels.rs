@@ -3,7 +3,8 @@
 use super::variables::largest_of;
 use crate::Kind;
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::emit::{launch_bounds, shared_variables};
+use crate::emit::launch_bounds;
+use crate::footprint::shared_variables;
 use crate::llvm::{Function, Slot, TypeKind};
 use crate::target::Target;
 use crate::unit::Unit;

@@ -3,17 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::Annotations;
-use crate::llvm::{Function, Global, Module, Slot, Variable};
+use crate::footprint::{alignment, shared_variables};
+use crate::llvm::{Function, Global, Slot};
 use crate::target::{DRIVER_FUNCTIONS, space};
 use crate::unit::Unit;
-use crate::{Kernel, LaunchBounds, Output, Parameter, Symbol, graph};
+use crate::{Kernel, LaunchBounds, Output, Parameter, Symbol};
 
-pub fn describe<'c>(unit: &Unit<'_, 'c>, original_names: &FxHashMap<Global<'c>, String>) -> Output {
+pub fn describe<'c>(unit: &Unit<'_, 'c>) -> Output {
     let module = unit.module;
-    let named = |symbol: Global<'c>| {
-        let ptx_name = symbol.name().into_owned();
-        Symbol { ir_name: original_names.get(&symbol).unwrap_or(&ptx_name).clone(), ptx_name }
-    };
+    let named =
+        |symbol: Global| Symbol { ir_name: String::new(), ptx_name: symbol.name().into_owned() };
     let (annotations, shared) = (Annotations::of(module), shared_variables(module));
     let mut output = Output::default();
     for symbol in module.symbols().filter(|symbol| !symbol.name_bytes().starts_with(b"llvm.")) {
@@ -48,37 +47,6 @@ pub fn describe<'c>(unit: &Unit<'_, 'c>, original_names: &FxHashMap<Global<'c>, 
     output
 }
 
-pub fn alignment<'c>(module: &Module<'c>, variable: Variable<'c>) -> u64 {
-    let by_type = || {
-        if variable.value_type().is_sized() {
-            module.layout().variable_alignment(variable)
-        } else {
-            1
-        }
-    };
-    variable.alignment().unwrap_or_else(by_type).into()
-}
-
-/// For each kernel, the bytes of static shared memory that it reaches, and the variables.
-pub fn shared_variables<'c>(
-    module: &Module<'c>,
-) -> FxHashMap<Function<'c>, (u64, Vec<Variable<'c>>)> {
-    let mut by_kernel = FxHashMap::<_, (u64, Vec<_>)>::default();
-    for variable in module
-        .variables()
-        .filter(|variable| variable.space() == space::SHARED && !variable.is_declaration())
-    {
-        for kernel in graph::kernels_using(variable.global()) {
-            let (bytes, variables) = by_kernel.entry(kernel).or_default();
-            *bytes = bytes
-                .next_multiple_of(alignment(module, variable))
-                .saturating_add(module.layout().size(variable.value_type()));
-            variables.push(variable);
-        }
-    }
-    by_kernel
-}
-
 pub fn launch_bounds(kernel: Function) -> LaunchBounds {
     let numbers = |key| {
         let text = String::from_utf8_lossy(kernel.attributes(Slot::Function).string(key)?);
@@ -96,8 +64,36 @@ pub fn launch_bounds(kernel: Function) -> LaunchBounds {
     }
 }
 
+/// Joins what [`describe`] found in each part, and adds what the whole tells.
+pub fn complete(unit: &Unit, text: String, parts: impl Iterator<Item = Output>) -> Output {
+    let mut all = Output { text, ..Output::default() };
+    let mut seen = rustc_hash::FxHashSet::default();
+    for part in parts {
+        all.kernels.extend(part.kernels);
+        all.functions.extend(part.functions);
+        all.variables.extend(
+            part.variables
+                .into_iter()
+                .filter(|variable| seen.insert(variable.symbol.ptx_name.clone())),
+        );
+        all.undefined.extend(
+            part.undefined.into_iter().filter(|symbol| seen.insert(symbol.ptx_name.clone())),
+        );
+    }
+    let (kernels, variables) = (all.kernels.iter_mut(), all.variables.iter_mut());
+    let symbols = kernels
+        .map(|kernel| &mut kernel.symbol)
+        .chain(variables.map(|variable| &mut variable.symbol));
+    for symbol in symbols.chain(&mut all.functions).chain(&mut all.undefined) {
+        symbol.ir_name =
+            unit.original_names.borrow().get(&symbol.ptx_name).unwrap_or(&symbol.ptx_name).clone();
+    }
+    add_parameters(&mut all);
+    all
+}
+
 /// Reads the parameters from the PTX, which is what the driver goes by.
-pub fn add_parameters(output: &mut Output) {
+fn add_parameters(output: &mut Output) {
     let headers = memchr::memmem::find_iter(output.text.as_bytes(), ".entry ").filter_map(|at| {
         let (name, rest) = output.text[at + ".entry ".len()..].split_once('(')?;
         Some((name, rest.split_once(')')?.0))

@@ -1,46 +1,62 @@
 //! Code generation. LLVM writes the functions, and llptx the variables.
 
 mod annotations;
+mod layout;
 mod metadata;
 mod names;
 mod passes;
+mod prepare;
 mod text;
 mod variables;
 
 pub use annotations::Annotations;
-pub use metadata::{launch_bounds, shared_variables};
+pub use metadata::launch_bounds;
+pub use names::make_legal as make_names_legal;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::Failure;
 use crate::unit::Unit;
 use crate::{Error, Output};
 
+/// The PTX of a module, or of one part of it.
+pub struct Piece {
+    symbols: Output,
+    variables: Vec<variables::Line>,
+    code: Vec<u8>,
+}
+
 pub fn module(unit: &Unit) -> Result<Output> {
-    let original_names = names::make_legal(unit);
-    let mut output = metadata::describe(unit, &original_names);
+    Ok(join(unit, vec![piece(unit)?]))
+}
+
+pub fn piece(unit: &Unit) -> Result<Piece> {
+    prepare::functions(unit)?;
+    make_names_legal(unit);
+    let symbols = metadata::describe(unit);
     let variables = variables::take_over(unit);
     let code = generate(unit).map_err(|failure| explain(unit, failure))?;
-    output.text = text::assemble(&[code], &variables);
-    metadata::add_parameters(&mut output);
-    Ok(output)
+    Ok(Piece { symbols, variables, code })
+}
+
+pub fn join(unit: &Unit, pieces: Vec<Piece>) -> Output {
+    let variables = variables::merge(pieces.iter().flat_map(|piece| &piece.variables));
+    let text = text::assemble(pieces.iter().map(|piece| &*piece.code), &variables);
+    metadata::complete(unit, text, pieces.into_iter().map(|piece| piece.symbols))
 }
 
 fn generate(unit: &Unit) -> std::result::Result<Vec<u8>, Failure> {
-    let needs = passes::Needs::of(unit);
+    let needs = passes::Needs::of(unit.module);
     // The printer keeps state about debug sections and demoted variables from one module to the next.
     let is_reusable = !unit.module.has_debug_info() && unit.options.skipped_passes.is_empty();
     let mut idle = unit.engine.generators.borrow_mut();
-    let generator = match idle.iter().position(|&(key, _)| is_reusable && key == needs.key()) {
+    let generator = match idle.iter().position(|&(key, _)| is_reusable && key == needs.0) {
         Some(at) => idle.swap_remove(at).1,
-        None => {
-            let mut runs = needs.filter();
-            unit.engine.machine.code_generator(|pass| {
-                runs(pass) && !unit.options.skipped_passes.iter().any(|skipped| skipped == pass)
-            })
-        }
+        None => unit.engine.machine.code_generator(|pass| {
+            needs.runs(pass) && !unit.options.skipped_passes.iter().any(|skipped| skipped == pass)
+        }),
     };
     let (code, generator) = generator.generate(unit.module)?;
-    idle.extend(is_reusable.then_some((needs.key(), generator)));
+    idle.extend(is_reusable.then_some((needs.0, generator)));
     Ok(code)
 }
 

@@ -16,8 +16,7 @@ const RESERVED: &[&str] =
 /// The same, when a number follows.
 const RESERVED_STEMS: &[&str] = &["param", "retval", "__local_depot", "prototype_"];
 
-/// Returns the old name of each symbol that was renamed.
-pub fn make_legal<'c>(unit: &Unit<'_, 'c>) -> FxHashMap<Global<'c>, String> {
+pub fn make_legal(unit: &Unit) {
     let module = unit.module;
     let is_illegal = |symbol: &Global| {
         !symbol.name_bytes().starts_with(b"llvm.") && !is_legal(module, symbol.name_bytes())
@@ -26,7 +25,6 @@ pub fn make_legal<'c>(unit: &Unit<'_, 'c>) -> FxHashMap<Global<'c>, String> {
     // Other modules expect a visible symbol's plain new name, so those choose first.
     illegal.sort_by_key(|symbol| symbol.is_local());
     let mut numbers = FxHashMap::<String, u32>::default();
-    let mut originals = FxHashMap::default();
     for symbol in illegal {
         let original = symbol.name().into_owned();
         let stem = escape(symbol.name_bytes());
@@ -40,9 +38,8 @@ pub fn make_legal<'c>(unit: &Unit<'_, 'c>) -> FxHashMap<Global<'c>, String> {
         if symbol.as_function().is_some_and(|function| function.is_kernel()) {
             unit.report.warn(format!("kernel `{original}` is named `{name}` in the PTX"));
         }
-        originals.insert(symbol, original);
+        unit.original_names.borrow_mut().insert(name, original);
     }
-    originals
 }
 
 fn is_name_byte(byte: u8) -> bool {

@@ -1,6 +1,6 @@
 //! Which passes of LLVM's code generator run. Every pass that is not listed here does.
 
-use crate::unit::Unit;
+use crate::llvm::{Call, Function, Instruction, Module, Opcode};
 
 /// llptx has done their work by now.
 const DONE: &[&str] = &[
@@ -10,6 +10,19 @@ const DONE: &[&str] = &[
     "nvptx-lower-ctor-dtor",
     "nvptx-atomic-lower",
     "lowerinvoke",
+    "atomic-expand",
+    "nvptx-lower-args",
+    "sroa",
+    "nvptx-lower-alloca",
+    "infer-address-spaces",
+    "separate-const-offset-from-gep",
+    "speculative-execution",
+    "early-cse",
+    "load-store-vectorizer",
+    "nvptx-tag-invariant-loads",
+    "loop-simplify",
+    // It also moves the load of a large value past stores to the same memory.
+    "nvptx-lower-aggr-copies",
 ];
 
 /// They serve hosts: garbage collectors, instrumentation, stack protection, other languages.
@@ -41,8 +54,6 @@ const REDONE_BY_PTXAS: &[&str] = &[
     "machine-cse",
     "machine-sink",
     "peephole-opt",
-    "livevars",
-    "register-coalescer",
     "machine-scheduler",
     "stack-slot-coloring",
     "block-placement",
@@ -51,26 +62,51 @@ const REDONE_BY_PTXAS: &[&str] = &[
 /// They take quadratic time on long blocks, and do not make the code better.
 const NOT_WORTH_IT: &[&str] = &["slsr", "nary-reassociate", "canon-freeze", "loop-reduce"];
 
-/// What decides the list of passes.
-#[derive(Clone, Copy)]
-pub struct Needs {}
+/// See `ALIAS_ANALYSES` in `engine.rs`.
+const UNSAFE: &[&str] = &["tbaa"];
+
+/// Passes that only act on something that most modules lack, each with the test for it.
+const ON_DEMAND: &[(&[&str], fn(Instruction) -> bool)] = &[
+    // Joins the copies that phis and tied operands become.
+    (&["livevars", "register-coalescer"], |at| at.opcode() == Opcode::Phi),
+    // Gives a 64-bit division a quick path for small operands. ptxas does the rest of its work.
+    (&["codegenprepare"], |at| {
+        is_division(at) && at.ty().scalar().bits() == Some(64) && !at.operand(1).is_constant()
+    }),
+    (&["expand-ir-insts"], |at| is_division(at) && at.ty().scalar().bits() > Some(64)),
+    (&["stack-coloring", "localstackalloc", "nvptx-peephole"], |at| at.opcode() == Opcode::Alloca),
+    (&["scalarize-masked-mem-intrin", "expand-reductions"], |at| {
+        let is_vector = |name: &str| name.contains("masked") || name.contains("vector");
+        at.opcode() == Opcode::Call && at.as_call().and_then(Call::intrinsic).is_some_and(is_vector)
+    }),
+];
+
+fn is_division(instruction: Instruction) -> bool {
+    matches!(instruction.opcode(), Opcode::UDiv | Opcode::SDiv | Opcode::URem | Opcode::SRem)
+}
+
+/// One bit for each entry of [`ON_DEMAND`] that a module needs.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Needs(pub u32);
 
 impl Needs {
-    pub fn of(_unit: &Unit) -> Self {
-        Self {}
+    pub fn of(module: &Module) -> Self {
+        let mut needs = 0;
+        for instruction in module.definitions().flat_map(Function::instructions) {
+            for (bit, (_, test)) in ON_DEMAND.iter().enumerate() {
+                needs |= u32::from(needs >> bit & 1 == 0 && test(instruction)) << bit;
+            }
+        }
+        Self(needs)
     }
 
-    /// Equal for needs that give the same passes.
-    pub fn key(self) -> u32 {
-        0
-    }
-
-    /// Is asked about each pass in turn, and says whether it runs.
-    pub fn filter(self) -> impl FnMut(&str) -> bool {
-        |pass| {
-            ![DONE, FOR_HOSTS, REDONE_BY_PTXAS, NOT_WORTH_IT]
+    pub fn runs(self, pass: &str) -> bool {
+        let is_idle = (0..)
+            .zip(ON_DEMAND)
+            .any(|(bit, (passes, _))| self.0 >> bit & 1 == 0 && passes.contains(&pass));
+        !is_idle
+            && ![DONE, FOR_HOSTS, REDONE_BY_PTXAS, NOT_WORTH_IT, UNSAFE]
                 .iter()
                 .any(|list| list.contains(&pass))
-        }
     }
 }

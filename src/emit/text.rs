@@ -45,8 +45,8 @@ impl<'a> Sections<'a> {
 }
 
 /// Joins the code of a module's parts, with `variables` in place of LLVM's lines for them.
-pub fn assemble(parts: &[Vec<u8>], variables: &str) -> String {
-    let parts: Vec<_> = parts.iter().map(|code| String::from_utf8_lossy(code)).collect();
+pub fn assemble<'a>(parts: impl Iterator<Item = &'a [u8]>, variables: &str) -> String {
+    let parts: Vec<_> = parts.map(String::from_utf8_lossy).collect();
     let sections: Vec<_> = parts.iter().map(|code| Sections::of(code)).collect();
     let mut text =
         String::with_capacity(parts.iter().map(|code| code.len()).sum::<usize>() + variables.len());
@@ -58,9 +58,11 @@ pub fn assemble(parts: &[Vec<u8>], variables: &str) -> String {
         &sections[0].header.replace("\n.address_size", &format!("{mode}\n.address_size")),
     );
     let mut seen = rustc_hash::FxHashSet::default();
-    for part in &sections {
-        let declarations = part.declarations.split_inclusive("\n;\n");
-        text.extend(declarations.filter(|declaration| seen.insert(declaration.trim_start())));
+    for declaration in sections.iter().flat_map(|part| part.declarations.split_inclusive("\n;\n")) {
+        let external = declaration.find(".extern .func").filter(|_| sections.len() > 1);
+        if external.is_none_or(|start| seen.insert(&declaration[start..])) {
+            text.push_str(declaration);
+        }
     }
     // Texture, surface and sampler references stay as LLVM wrote them.
     text.extend(

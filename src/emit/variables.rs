@@ -17,12 +17,34 @@ use crate::unit::Unit;
 /// which makes LLVM declare them first, and keep the parameter layout that indirect calls expect.
 pub const END_MARK: &str = "llptx$variables$end";
 
+/// A variable's declaration or definition.
+pub struct Line {
+    name: String,
+    is_definition: bool,
+    alignment: u64,
+    text: String,
+}
+
+/// The lines of all parts, each once. A part may have raised a variable's alignment.
+pub fn merge<'a>(lines: impl Iterator<Item = &'a Line>) -> String {
+    let (mut merged, mut places) = (Vec::<&Line>::new(), rustc_hash::FxHashMap::default());
+    for line in lines {
+        let place = *places.entry((&line.name, line.is_definition)).or_insert(merged.len());
+        match merged.get_mut(place) {
+            Some(earlier) if earlier.alignment < line.alignment => *earlier = line,
+            Some(_) => {}
+            None => merged.push(line),
+        }
+    }
+    merged.into_iter().flat_map(|line| [&line.text, ";\n"]).collect()
+}
+
 /// Returns the variables as PTX, and leaves none of their initialisers in the module.
-pub fn take_over(unit: &Unit) -> String {
+pub fn take_over(unit: &Unit) -> Vec<Line> {
     let module = unit.module;
     let annotations = Annotations::of(module);
     let mut images = rustc_hash::FxHashMap::default();
-    let is_ours = |variable: &Variable<'_>| !variable.name_bytes().starts_with(b"llvm.");
+    let is_ours = |variable: &Variable<'_>| !(variable.is_declaration() && variable.is_unused());
     let variables =
         module.variables().filter(is_ours).filter(|&variable| !annotations.is_handle(variable));
     let (order, cyclic) = graph::post_order(variables, |variable| {
@@ -40,30 +62,35 @@ pub fn take_over(unit: &Unit) -> String {
         targets
     });
 
-    let mut text = String::new();
+    let line = |variable, is_definition: bool| {
+        let (mut text, image) = (String::new(), &images[&variable]);
+        let linkage = if is_definition { linkage(variable) } else { ".extern " };
+        let element = declare(&mut text, linkage, module, &annotations, variable, image);
+        if is_definition {
+            initialize(&mut text, element, image);
+        }
+        Line {
+            name: variable.name().into_owned(),
+            is_definition,
+            alignment: crate::footprint::alignment(module, variable),
+            text,
+        }
+    };
+    let mut lines = Vec::new();
+    // Tells this module's private variables from those of any other that it is linked with.
+    let visible =
+        module.symbols().take_while(|_| !cyclic.is_empty()).filter(|symbol| !symbol.is_local());
+    let unique =
+        rustc_hash::FxBuildHasher.hash_one(visible.map(|symbol| symbol.name()).collect::<Vec<_>>());
     for &variable in order.iter().filter(|variable| cyclic.contains(variable)) {
         // Only `.extern` declares ahead, and only a visible definition can follow it.
         if variable.is_local() {
-            let unique = rustc_hash::FxBuildHasher
-                .hash_one(module.definitions().map(|f| f.name()).collect::<Vec<_>>());
             variable.set_name(&format!("{}${unique:x}", variable.name()));
             variable.set_linkage(Linkage::External);
         }
-        declare(&mut text, ".extern ", module, &annotations, variable, &images[&variable]);
-        text.push_str(";\n");
+        lines.push(line(variable, false));
     }
-    for variable in &order {
-        let element = declare(
-            &mut text,
-            linkage(*variable),
-            module,
-            &annotations,
-            *variable,
-            &images[variable],
-        );
-        initialize(&mut text, element, &images[variable]);
-        text.push_str(";\n");
-    }
+    lines.extend(order.iter().map(|&variable| line(variable, !variable.is_declaration())));
 
     let addresses = order.iter().flat_map(|variable| &images[variable].addresses);
     let functions = addresses
@@ -71,7 +98,7 @@ pub fn take_over(unit: &Unit) -> String {
         .map(|function| function.value());
     let functions = graph::reachable(functions, |_| None);
     hide(module, &order, &functions);
-    text
+    lines
 }
 
 fn hide<'c>(module: &Module<'c>, variables: &[Variable<'c>], address_taken: &[Value<'c>]) {
@@ -96,7 +123,6 @@ fn hide<'c>(module: &Module<'c>, variables: &[Variable<'c>], address_taken: &[Va
 
 fn linkage(variable: Variable) -> &'static str {
     match variable.linkage() {
-        _ if variable.is_declaration() => ".extern ",
         Linkage::Internal | Linkage::Private => "",
         Linkage::External => ".visible ",
         Linkage::Common if variable.space() == space::GLOBAL => ".common ",
@@ -143,7 +169,7 @@ fn declare<'c>(
     let (Element::Scalar(_, bytes) | Element::Array(bytes)) = element;
     let managed = if annotations.is_managed(variable) { " .attribute(.managed)" } else { "" };
     let space = space::of_variables(variable.space()).expect("checked");
-    let alignment = super::metadata::alignment(module, variable).max(bytes as u64);
+    let alignment = crate::footprint::alignment(module, variable).max(bytes as u64);
     write!(text, "{linkage}.{space}{managed} .align {alignment} .{name} {}", variable.name())
         .expect("a string can be written");
     match element {

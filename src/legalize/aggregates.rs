@@ -76,17 +76,15 @@ fn value_in<'c>(
     (slot, alignment): (Value<'c>, u32),
     ty: Type<'c>,
 ) -> Value<'c> {
-    b.value_slots.borrow_mut().insert(slot);
+    b.value_slots.borrow_mut().insert(slot, ty);
     b.load(ty, slot, alignment).value()
 }
 
 /// The slot that `value` stands for.
 fn slot_of<'c>(b: &Rewriter<'_, 'c>, value: Value<'c>) -> Option<(Value<'c>, u32)> {
     let load = value.as_instruction().filter(|load| load.opcode() == Opcode::Load)?;
-    let is_whole =
-        || load.pointer().as_instruction().is_some_and(|slot| slot.allocated_type() == load.ty());
-    (b.value_slots.borrow().contains(&load.pointer()) && is_whole())
-        .then(|| (load.pointer(), load.alignment()))
+    let is_whole = b.value_slots.borrow().get(&load.pointer()) == Some(&load.ty());
+    is_whole.then(|| (load.pointer(), load.alignment()))
 }
 
 /// Memory that holds `value`, and that no one writes while the value is in use.
@@ -188,7 +186,7 @@ pub fn finish<'c>(b: &Rewriter<'_, 'c>, function: Function<'c>) {
     }
     // Stores were passed over where they come before their value, as those for a loop's phi do.
     b.run(function, |opcode| if opcode == Opcode::Store { &[store] } else { &[] });
-    let slots: Vec<_> = b.value_slots.borrow().iter().copied().collect();
+    let slots: Vec<_> = b.value_slots.borrow().keys().copied().collect();
     let loads = slots.iter().flat_map(|slot| slot.users()).filter_map(Value::as_instruction);
     let loads: Vec<_> =
         loads.filter(|load| load.opcode() == Opcode::Load && !load.is_used()).collect();

@@ -27,12 +27,14 @@ pub fn lower<'c>(b: &Rewriter<'_, 'c>, instruction: Instruction<'c>) -> Option<O
     };
     let bytes = call.operand(2);
     let is_atomic = form.ends_with("atomic");
-    let unit =
-        if is_atomic { call.operand(3).as_int()? as u64 } else { widest_unit(call, action)? };
     let is_volatile = !is_atomic && !call.operand(3).is_zero();
+    if let Some(bytes) = bytes.as_int().filter(|bytes| (0..LOOP_FROM).contains(bytes) && !is_atomic)
+    {
+        return (!is_volatile).then(|| straight(b, call, action, bytes as u64))?;
+    }
+    let unit = if is_atomic { call.operand(3).as_int()? as u64 } else { widest_unit(call, action) };
 
-    let word = b.types.int(unit.min(8) as u32 * 8);
-    let ty = if unit > 8 { word.vector(unit as u32 / 8) } else { word };
+    let ty = unit_type(b, unit);
     let (length, step) = (bytes.ty(), bytes.ty().int(unit as i64));
     let whole = b.at(instruction).and(bytes, length.int(-(unit as i64)));
     let filling = (action == Action::Fill).then(|| repeated(b, call.operand(1), ty));
@@ -73,7 +75,7 @@ pub fn lower<'c>(b: &Rewriter<'_, 'c>, instruction: Instruction<'c>) -> Option<O
     }
 
     let rest = b.and(bytes, length.int(unit as i64 - 1));
-    if !is_atomic && !rest.is_zero() {
+    if !is_atomic && unit > 1 && !rest.is_zero() {
         let past = |index| b.offset(call.operand(index), b.resize(whole, b.types.int(64), false));
         let source = if action == Action::Fill { call.operand(1) } else { past(1) };
         let tail = b.duplicate(instruction, &[(0, past(0)), (1, source), (2, rest)]).as_call()?;
@@ -86,17 +88,48 @@ pub fn lower<'c>(b: &Rewriter<'_, 'c>, instruction: Instruction<'c>) -> Option<O
     Some(Outcome::Erase)
 }
 
-/// How many bytes a round can move, if that is more than one and a loop is called for.
-fn widest_unit(call: Call, action: Action) -> Option<u64> {
-    let bytes = call.operand(2).as_int();
+/// How many bytes one access can move.
+fn widest_unit(call: Call, action: Action) -> u64 {
     let alignment = |index| call.attributes(Slot::Parameter(index)).number("align").unwrap_or(1);
     let unit = match action {
         Action::Fill => alignment(0),
         Action::Copy => alignment(0).min(alignment(1)),
         // The bytes after the last whole unit would have to go first or last, by direction.
-        Action::Move => alignment(0).min(alignment(1)).min(1 << bytes?.trailing_zeros().min(8)),
+        Action::Move => alignment(0)
+            .min(alignment(1))
+            .min(1 << call.operand(2).as_int().map_or(0, i64::trailing_zeros).min(8)),
     };
-    (unit > 1 && bytes.is_none_or(|bytes| bytes >= LOOP_FROM)).then_some(unit.min(WIDEST))
+    unit.min(WIDEST)
+}
+
+fn unit_type<'c>(b: &Rewriter<'_, 'c>, bytes: u64) -> Type<'c> {
+    if bytes > 8 { b.types.int(32).vector(bytes as u32 / 4) } else { b.types.int(bytes as u32 * 8) }
+}
+
+/// A short copy in 16-byte accesses, where LLVM would use 8. All loads come first, as a move needs.
+fn straight<'c>(
+    b: &Rewriter<'_, 'c>,
+    call: Call<'c>,
+    action: Action,
+    bytes: u64,
+) -> Option<Outcome<'c>> {
+    if widest_unit(call, action) < WIDEST || !bytes.is_multiple_of(WIDEST) {
+        return None;
+    }
+    let ty = unit_type(b.at(call.instruction()), WIDEST);
+    let places = |index| {
+        (0..bytes)
+            .step_by(WIDEST as usize)
+            .map(move |offset| b.offset(call.operand(index), b.i64(offset as i64)))
+    };
+    let values: Vec<_> = match action {
+        Action::Fill => vec![repeated(b, call.operand(1), ty); (bytes / WIDEST) as usize],
+        _ => places(1).map(|from| b.load(ty, from, WIDEST as u32).value()).collect(),
+    };
+    for (value, to) in values.into_iter().zip(places(0)) {
+        b.store(value, to, WIDEST as u32);
+    }
+    Some(Outcome::Erase)
 }
 
 fn repeated<'c>(b: &Rewriter<'_, 'c>, byte: Value<'c>, ty: Type<'c>) -> Value<'c> {

@@ -12,14 +12,16 @@ mod conversions;
 mod copies;
 mod expansions;
 mod hosted;
-mod integers;
+pub mod integers;
 mod kernel_calls;
 mod math;
 mod nvvm_intrinsics;
+mod packing;
 mod precision;
 pub mod quad;
 mod rewriter;
 mod signatures;
+mod slots;
 mod spaces;
 mod strict_math;
 mod varargs;
@@ -63,7 +65,8 @@ fn early(opcode: Opcode) -> &'static [Rewrite] {
         Store => &[spaces::refuse_write, aggregates::store],
         AtomicRmw | CmpXchg => &[spaces::refuse_write],
         ExtractValue | InsertValue | Phi | Select | Freeze => &[aggregates::through_memory],
-        Alloca => &[spaces::generic_slot],
+        Alloca => &[slots::make_plain],
+        Mul | UDiv | SDiv | URem | SRem => &[integers::refuse_too_wide],
         VaArg => &[varargs::next_argument],
         _ => &[],
     }
@@ -75,22 +78,27 @@ fn late(opcode: Opcode) -> &'static [Rewrite] {
     match opcode {
         Call => &[
             calls::match_callee,
+            signatures::copy_padding,
             nvvm_intrinsics::translate,
             precision::apply,
             quad::intrinsic,
             math::intrinsic,
             conversions::saturating,
             integers::intrinsic,
+            integers::hide_count,
             vectors::intrinsic,
             copies::lower,
             hosted::intrinsic,
         ],
         FAdd | FSub | FMul | FDiv | FCmp => &[precision::apply, quad::arithmetic],
+        UDiv | SDiv | URem | SRem => &[integers::divide],
         FRem => &[quad::arithmetic, math::remainder],
         FPExt | FPTrunc => &[quad::resize],
         UIToFP | SIToFP => &[conversions::to_float],
         FPToUI | FPToSI => &[conversions::to_integer],
-        Load | Store => &[atomics::lower, quad::move_as_integer],
+        Load | Store => &[atomics::lower, quad::move_as_integer, packing::store],
+        BitCast => &[packing::bit_cast],
+        Shl | LShr | AShr => &[integers::hide_count],
         AtomicRmw | CmpXchg | Fence => &[atomics::lower],
         AddrSpaceCast => &[spaces::cast_through_generic],
         _ => &[],

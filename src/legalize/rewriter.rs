@@ -1,9 +1,9 @@
 //! Runs instruction rewrites over a function, and has the tools that they share.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::llvm::{Builder, Function, Instruction, Layout, Opcode, Type, TypeKind, Value};
@@ -37,10 +37,10 @@ pub struct Rewriter<'a, 'c> {
     pub unit: &'a Unit<'a, 'c>,
     builder: Builder<'a, 'c>,
     called_library: Cell<bool>,
-    /// Stack slots that each stand for one large value.
-    pub value_slots: RefCell<FxHashSet<Value<'c>>>,
-    /// Whether any function has a stack, once that has been asked.
-    pub has_stack: OnceCell<bool>,
+    /// Stack slots that each stand for one large value, with its type.
+    pub value_slots: RefCell<FxHashMap<Value<'c>, Type<'c>>>,
+    /// Whether a kernel, or with `None` any function, has stack slots, once that has been asked.
+    pub has_stack: RefCell<FxHashMap<Option<Function<'c>>, bool>>,
 }
 
 impl<'a, 'c> Deref for Rewriter<'a, 'c> {
@@ -58,7 +58,7 @@ impl<'a, 'c> Rewriter<'a, 'c> {
             builder: unit.builder(),
             called_library: Cell::new(false),
             value_slots: RefCell::default(),
-            has_stack: OnceCell::new(),
+            has_stack: RefCell::default(),
         }
     }
 
@@ -200,6 +200,13 @@ impl<'a, 'c> Rewriter<'a, 'c> {
     /// A stack slot for a value of type `ty`, and its alignment.
     pub fn slot_for(&self, ty: Type<'c>) -> (Value<'c>, u32) {
         let alignment = self.layout().alignment(ty);
-        (self.slot(ty, alignment), alignment)
+        let is_odd = ty.contains(&super::packing::has_odd_lanes);
+        (self.slot(if is_odd { self.words_like(ty) } else { ty }, alignment), alignment)
+    }
+
+    /// An array of integers that has the size of `ty`, and no stricter alignment.
+    pub fn words_like(&self, ty: Type<'c>) -> Type<'c> {
+        let word = self.layout().alignment(ty).min(8);
+        self.types.int(word * 8).array(self.layout().size(ty) / u64::from(word))
     }
 }

@@ -19,13 +19,16 @@ enum Passing<'c> {
     InMemory,
 }
 
-fn passing<'c>(b: &Rewriter<'_, 'c>, ty: Type<'c>) -> Passing<'c> {
-    let is_odd = |ty: Type| match ty.kind() {
+fn is_odd(ty: Type) -> bool {
+    match ty.kind() {
         TypeKind::Int => !matches!(ty.bits(), Some(1 | 8 | 16 | 32 | 64 | 128)),
         TypeKind::Vector => ty.scalar().bits().is_some_and(|bits| bits == 1 || bits > 64),
         TypeKind::Fp128 | TypeKind::X86Fp80 | TypeKind::PpcFp128 => true,
         _ => false,
-    };
+    }
+}
+
+fn passing<'c>(b: &Rewriter<'_, 'c>, ty: Type<'c>) -> Passing<'c> {
     let is_foreign = |ty: Type| matches!(ty.kind(), TypeKind::ScalableVector | TypeKind::TargetExt);
     match ty.kind() {
         TypeKind::Pointer | TypeKind::Float | TypeKind::Double | TypeKind::Void => {
@@ -96,7 +99,7 @@ impl<'c> Signature<'c> {
             if passing == Passing::Unchanged {
                 new(slot).copy_from(old(slot));
             } else if passing == Passing::InMemory {
-                new(slot).add_by_value_type(b.types.int(8).array(b.layout().size(ty)));
+                new(slot).add_by_value_type(b.words_like(ty));
                 new(slot).add_number("align", b.layout().alignment(ty).into());
             }
         }
@@ -109,7 +112,7 @@ pub fn rewrite_functions(unit: &Unit) -> Result {
         unit.module.functions().filter(|function| !function.name_bytes().starts_with(b"llvm."))
     {
         for (index, _) in (0..).zip(function.parameters()) {
-            fill_empty(&b, function.attributes(Slot::Parameter(index)));
+            copy_as_words(&b, function.attributes(Slot::Parameter(index)), &is_odd);
         }
         // A kernel that returns a value is refused later, as it is.
         let is_refused = function.is_kernel() && !function.value_type().result().is(TypeKind::Void);
@@ -120,13 +123,39 @@ pub fn rewrite_functions(unit: &Unit) -> Result {
     Ok(())
 }
 
-/// An empty `byval` parameter becomes one byte too.
-fn fill_empty<'c>(b: &Rewriter<'_, 'c>, parameter: Attributes<'c>) -> bool {
-    let is_empty = parameter.by_value_type().is_some_and(|ty| b.layout().size(ty) == 0);
-    if is_empty {
-        parameter.add_by_value_type(b.types.int(8));
+/// LLVM copies a `byval` argument field by field, which loses padding and garbles odd fields. This
+/// makes it plain words if `is_unsafe`, and a byte if it is empty. Returns whether it was empty.
+fn copy_as_words<'c>(
+    b: &Rewriter<'_, 'c>,
+    parameter: Attributes<'c>,
+    is_unsafe: &impl Fn(Type<'c>) -> bool,
+) -> bool {
+    let Some(ty) = parameter.by_value_type() else { return false };
+    let is_empty = b.layout().size(ty) == 0;
+    if is_empty || ty.contains(is_unsafe) {
+        parameter.add_number(
+            "align",
+            parameter.number("align").unwrap_or(1).max(b.layout().alignment(ty).into()),
+        );
+        parameter.add_by_value_type(if is_empty { b.types.int(8) } else { b.words_like(ty) });
     }
     is_empty
+}
+
+/// A union keeps data where its type has padding. This waits until inlining is done with the types.
+pub fn copy_padding<'c>(b: &Rewriter<'_, 'c>, instruction: Instruction<'c>) -> Option<Outcome<'c>> {
+    let call = instruction.as_call().filter(|&call| is_real_call(call))?;
+    let has_gaps = |ty: Type| match ty.kind() {
+        TypeKind::Struct => {
+            (0..ty.member_count()).map(|index| b.layout().size(ty.member(index))).sum::<u64>()
+                < b.layout().size(ty)
+        }
+        _ => b.layout().bits(ty) < b.layout().size(ty) * 8,
+    };
+    for index in 0..call.argument_count() {
+        copy_as_words(b, call.attributes(Slot::Parameter(index)), &has_gaps);
+    }
+    None
 }
 
 fn rewrite_function<'c>(b: &Rewriter<'_, 'c>, old: Function<'c>, signature: &Signature<'c>) {
@@ -184,7 +213,7 @@ pub fn is_odd_call<'c>(b: &Rewriter<'_, 'c>, call: Call<'c>) -> bool {
 pub fn rewrite_call<'c>(b: &Rewriter<'_, 'c>, instruction: Instruction<'c>) -> Option<Outcome<'c>> {
     let call = instruction.as_call().filter(|&call| is_real_call(call))?;
     for index in 0..call.argument_count() {
-        if fill_empty(b, call.attributes(Slot::Parameter(index))) {
+        if copy_as_words(b, call.attributes(Slot::Parameter(index)), &is_odd) {
             call.set_operand(
                 index,
                 b.reinterpret(

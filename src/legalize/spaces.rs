@@ -1,4 +1,4 @@
-//! Address spaces: where variables and stack slots live, and what may be written.
+//! Address spaces: where variables live, and what may be written.
 
 use super::{Outcome, Rewriter};
 use crate::diagnostic::{Diagnostic, Result, quoted};
@@ -20,22 +20,6 @@ pub fn move_variables(unit: &Unit) -> Result {
         }
     }
     Ok(())
-}
-
-/// NVPTX lowers only generic `alloca`s.
-pub fn generic_slot<'c>(b: &Rewriter<'_, 'c>, slot: Instruction<'c>) -> Option<Outcome<'c>> {
-    slot.ty().address_space().filter(|&space| space == space::LOCAL)?;
-    let generic = b.at(slot).alloca_array(slot.allocated_type(), slot.operand(0));
-    generic.set_alignment(slot.alignment());
-    // Lifetime marks may only name an `alloca` itself.
-    let calls: Vec<_> = slot.users().filter_map(Value::as_call).collect();
-    for mark in calls
-        .into_iter()
-        .filter(|call| call.intrinsic().is_some_and(|name| name.starts_with("llvm.lifetime.")))
-    {
-        mark.erase();
-    }
-    Some(b.reinterpret(generic.value(), slot.ty()).into())
 }
 
 /// PTX converts only to and from generic addresses, and between the two kinds of shared ones.

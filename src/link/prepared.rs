@@ -61,12 +61,12 @@ impl Prepared {
                 .map_err(|failure| {
                     unreadable_bitcode(library.name(), library.bitcode(), failure)
                 })?;
-            let mut fresh = Vec::new();
+            let mut fresh = Functions::default();
             for (name, entry) in wanted.iter().zip(&mut found).filter(|(_, entry)| entry.is_none())
             {
                 let bitcode =
                     prepare(unit, &variant, library, &source, &String::from_utf8_lossy(name))?;
-                fresh.push((name.clone(), entry.insert(bitcode).clone()));
+                fresh.insert(name.clone(), entry.insert(bitcode).clone());
             }
             self.remember(variant, fresh);
         }
@@ -75,7 +75,7 @@ impl Prepared {
         Ok(found.into_iter().flatten().flatten().collect())
     }
 
-    fn remember(&self, variant: Variant, fresh: Vec<(Vec<u8>, Option<Arc<[u8]>>)>) {
+    fn remember(&self, variant: Variant, fresh: Functions) {
         const MOST_NAMES: usize = 20_000;
         let mut variants = self.0.write().expect("no panic under the lock");
         let earlier = variants

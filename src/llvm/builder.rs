@@ -5,7 +5,7 @@ use llvm_sys::prelude::LLVMBuilderRef;
 use llvm_sys::{LLVMInlineAsmDialect, LLVMRealPredicate};
 
 use super::convert::{FromC, ToC};
-use super::{Block, Call, Function, Instruction, Module, Opcode, Ordering, Predicate};
+use super::{Block, Call, Function, Instruction, Module, Opcode, Predicate};
 use super::{Slot, Type, TypeKind, Types, Value};
 
 pub struct Builder<'m, 'c> {
@@ -189,14 +189,6 @@ impl<'m, 'c> Builder<'m, 'c> {
 
     pub fn zero_fill(&self, pointer: Value<'c>, alignment: u32, bytes: Value<'c>) -> Value<'c> {
         ffi!(LLVMBuildMemSet(self.raw, pointer, self.types.int(8).zero(), bytes, alignment))
-    }
-
-    fn scope(&self, name: &str) -> u32 {
-        ffi!(LLVMGetSyncScopeID(self.types, name.as_bytes(), name.len()))
-    }
-
-    pub fn fence(&self, ordering: Ordering, scope: &str) -> Value<'c> {
-        ffi!(LLVMBuildFenceSyncScope(self.raw, ordering, self.scope(scope), c""))
     }
 
     pub fn call_through(

@@ -102,10 +102,6 @@ impl<'c> Variable<'c> {
     pub fn alignment(self) -> Option<u32> {
         Some(ffi!(LLVMGetAlignment(self))).filter(|&bytes| bytes != 0)
     }
-
-    pub fn clear_section(self) {
-        ffi!(LLVMSetSection(self, c""))
-    }
 }
 
 handle!(Function(LLVMValue): Global);
@@ -118,7 +114,6 @@ impl<'c> Function<'c> {
         fn convention() -> u32 = LLVMGetFunctionCallConv;
         fn set_convention(convention: u32) = LLVMSetFunctionCallConv;
         fn entry() -> Option<Block<'c>> = LLVMGetFirstBasicBlock;
-        fn block_count() -> u32 = LLVMCountBasicBlocks;
         fn instruction_count() -> u32 = llptx_instruction_count;
         fn is_address_taken() -> bool = llptx_is_address_taken;
         /// Whether inlining is possible at all; this reads the whole body.
@@ -170,10 +165,6 @@ impl<'c> Function<'c> {
         calls.filter(|call| call.callee() == self.value() && seen.insert(*call)).collect()
     }
 
-    pub fn append_block(self) -> Block<'c> {
-        ffi!(LLVMAppendBasicBlockInContext(self.ty().types(), self, c""))
-    }
-
     pub fn has_personality(self) -> bool {
         ffi!(LLVMHasPersonalityFn(self))
     }
@@ -206,6 +197,7 @@ impl<'c> Block<'c> {
     methods! {
         fn function() -> Function<'c> = LLVMGetBasicBlockParent;
         fn next() -> Option<Block<'c>> = LLVMGetNextBasicBlock;
+        fn move_after(earlier: Block<'c>) = LLVMMoveBasicBlockAfter;
         fn first() -> Option<Instruction<'c>> = LLVMGetFirstInstruction;
         fn terminator() -> Instruction<'c> = LLVMGetBasicBlockTerminator;
         fn is_address_taken() -> bool = llptx_is_block_address_taken;

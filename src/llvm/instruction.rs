@@ -253,14 +253,6 @@ impl<'c> Instruction<'c> {
         ffi!(LLVMGetCmpXchgFailureOrdering(self.expect(&[Opcode::CmpXchg])))
     }
 
-    /// Makes a load or a store atomic.
-    pub fn set_atomic(self, ordering: Ordering, scope: &str) {
-        let access = self.expect(&[Opcode::Load, Opcode::Store]);
-        let () = ffi!(LLVMSetOrdering(access, ordering));
-        let scope: u32 = ffi!(LLVMGetSyncScopeID(self.ty().types(), scope.as_bytes(), scope.len()));
-        ffi!(LLVMSetAtomicSyncScopeID(access, scope))
-    }
-
     /// The name in `syncscope`; empty for the whole system.
     pub fn scope(self) -> &'c [u8] {
         assert!(self.ordering() != Ordering::NotAtomic);
@@ -282,7 +274,6 @@ impl<'c> Call<'c> {
         fn callee() -> Value<'c> = LLVMGetCalledValue;
         fn function_type() -> Type<'c> = LLVMGetCalledFunctionType;
         fn argument_count() -> u32 = LLVMGetNumArgOperands;
-        fn convention() -> u32 = LLVMGetInstructionCallConv;
         fn set_convention(convention: u32) = LLVMSetInstructionCallConv;
         fn set_tail(tail: bool) = LLVMSetTailCall;
         /// Replaces the call by its callee's body, and returns whether that was possible.

@@ -43,7 +43,8 @@ pub struct Machine {
 unsafe impl Send for Machine {}
 
 impl Machine {
-    pub fn new(spec: &MachineSpec) -> Result<Self, Failure> {
+    /// `alias_analyses` is in the syntax of `opt -aa-pipeline`.
+    pub fn new(spec: &MachineSpec, alias_analyses: &str) -> Result<Self, Failure> {
         initialize();
         let mut raw = std::ptr::null_mut();
         // SAFETY: the strings are copied.
@@ -60,7 +61,7 @@ impl Machine {
             )
         })?;
         // SAFETY: the optimiser is freed before the machine.
-        let optimizer = unsafe { llptx_optimizer_new(raw) };
+        let optimizer = unsafe { llptx_optimizer_new(raw, alias_analyses.to_c()) };
         Ok(Self { target: Arc::new(TargetMachine(raw)), optimizer, poisoned: Cell::new(false) })
     }
 

@@ -233,10 +233,6 @@ impl<'c> Module<'c> {
         }
     }
 
-    pub fn remove_named_metadata(&self, name: &str) {
-        ffi!(llptx_remove_named_metadata(self.raw, name))
-    }
-
     pub fn has_debug_info(&self) -> bool {
         ffi!(llptx_has_debug_info(self.raw))
     }

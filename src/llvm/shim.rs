@@ -118,7 +118,7 @@ unsafe extern "C" {
         count: usize,
     ) -> LLVMModuleRef;
 
-    pub fn llptx_optimizer_new(machine: Opaque) -> Opaque;
+    pub fn llptx_optimizer_new(machine: Opaque, alias_analyses: Bytes) -> Opaque;
     pub fn llptx_optimizer_free(optimizer: Opaque);
     pub fn llptx_run_on_module(
         optimizer: Opaque,
@@ -185,7 +185,6 @@ unsafe extern "C" {
     pub fn llptx_set_loop_hint(branch: LLVMValueRef, hint: Bytes);
     pub fn llptx_evaluate(function: LLVMValueRef, commit: bool) -> bool;
     pub fn llptx_keep(symbol: LLVMValueRef);
-    pub fn llptx_remove_named_metadata(module: LLVMModuleRef, name: Bytes);
 
     pub fn llptx_has_debug_info(module: LLVMModuleRef) -> bool;
     pub fn llptx_has_full_debug_info(module: LLVMModuleRef) -> bool;

@@ -17,7 +17,6 @@ impl<'c> Types<'c> {
     methods! {
         fn void() -> Type<'c> = LLVMVoidTypeInContext;
         fn int(bits: u32) -> Type<'c> = LLVMIntTypeInContext;
-        fn half() -> Type<'c> = LLVMHalfTypeInContext;
         fn float() -> Type<'c> = LLVMFloatTypeInContext;
         fn double() -> Type<'c> = LLVMDoubleTypeInContext;
         fn pointer(space: u32) -> Type<'c> = LLVMPointerTypeInContext;

@@ -1,5 +1,7 @@
 //! Inlining. A call on a GPU spills registers and hides address spaces, so nearly all is inlined.
 
+use rustc_hash::FxHashMap;
+
 use super::passes;
 use crate::diagnostic::Result;
 use crate::graph;
@@ -8,10 +10,14 @@ use crate::unit::Unit;
 
 /// Instructions in a function that is copied to each of its callers.
 const SMALL: u32 = 400;
-/// The same, for a call that is passed a stack slot: inlining may turn that into registers.
-const SMALL_WITH_SLOT: u32 = 3000;
-/// A caller of this size takes only what must be inlined, so that call trees cannot explode.
+/// Instructions in all the extra copies of a larger one that is passed a stack slot, which inlining
+/// may turn into registers.
+const GROWTH_FOR_SLOT: u32 = 4000;
+/// A caller of this size takes no more copies, so that call trees cannot explode.
 const HUGE: u32 = 100_000;
+/// In a chain of functions that are each called once, one of this size waits and goes straight
+/// into the top. Otherwise it would be copied and tidied again at every link.
+const WORTH_WAITING: u32 = 100;
 
 /// Inlines callees before their callers, and tidies each function once.
 pub fn bottom_up(unit: &Unit) -> Result {
@@ -27,49 +33,93 @@ pub fn bottom_up(unit: &Unit) -> Result {
         function.attributes(Slot::Function).remove("alwaysinline");
         function.attributes(Slot::Function).add("noinline");
     }
+    let mut inliner =
+        Inliner { unit, waiting: Some(FxHashMap::default()), sizes: FxHashMap::default() };
     for function in order {
-        for callee in inline_calls(unit, function) {
-            if is_discardable(callee) && callee.is_unused() {
-                // Its calls would otherwise count as uses of other functions.
-                callee.erase();
-            }
-        }
+        inliner.fill(function);
         super::run(unit, function, passes::TIDY)?;
     }
     Ok(())
 }
 
-/// Inlines the calls in `caller` that are worth it, and returns whether there were any.
+/// Inlines the calls in `caller` that are worth it, and returns whether there were any. No function
+/// is erased.
 pub fn into<'c>(unit: &Unit<'_, 'c>, caller: Function<'c>) -> bool {
-    !inline_calls(unit, caller).is_empty()
+    Inliner { unit, waiting: None, sizes: FxHashMap::default() }.fill(caller)
 }
 
-/// Returns the functions that were inlined, each once.
-fn inline_calls<'c>(unit: &Unit<'_, 'c>, caller: Function<'c>) -> Vec<Function<'c>> {
-    let calls: Vec<_> =
-        caller.calls().filter_map(|call| Some((call, inlinable_callee(call)?))).collect();
-    if calls.is_empty() {
-        return Vec::new();
+struct Inliner<'u, 'a, 'c> {
+    unit: &'u Unit<'a, 'c>,
+    /// In a pass over the whole module, each function's callees that wait to be inlined with it.
+    waiting: Option<FxHashMap<Function<'c>, Vec<Function<'c>>>>,
+    /// `None` for a function that cannot be inlined.
+    sizes: FxHashMap<Function<'c>, Option<u32>>,
+}
+
+impl<'c> Inliner<'_, '_, 'c> {
+    fn size(&mut self, function: Function<'c>) -> Option<u32> {
+        *self
+            .sizes
+            .entry(function)
+            .or_insert_with(|| function.can_inline().then(|| function.instruction_count()))
     }
-    let optimizes = unit.optimizes(caller);
-    let mut size = caller.instruction_count();
-    let mut sizes = rustc_hash::FxHashMap::default();
-    let mut inlined = Vec::new();
-    // Inlining splits the block, and the part after the call moves: going backwards keeps it short.
-    for (call, callee) in calls.into_iter().rev() {
-        let measured = sizes
-            .entry(callee)
-            .or_insert_with(|| callee.can_inline().then(|| callee.instruction_count()));
-        let Some(added) = *measured else { continue };
-        let is_forced =
-            callee.has("alwaysinline") || call.attributes(Slot::Function).has("alwaysinline");
-        let is_wanted = is_forced || optimizes && size < HUGE && is_worth_it(call, callee, added);
-        if is_wanted && call.inline(optimizes) {
-            size += added;
-            inlined.push(callee);
+
+    fn fill(&mut self, caller: Function<'c>) -> bool {
+        let mut calls: Vec<_> =
+            caller.calls().filter(|&call| inlinable_callee(call).is_some()).collect();
+        if calls.is_empty() {
+            return false;
         }
+        let optimizes = self.unit.optimizes(caller);
+        let is_link = self.waiting.is_some() && optimizes && self.moves_into_its_caller(caller);
+        let (mut size, mut has_inlined) = (caller.instruction_count(), false);
+        // Inlining splits the block, and what follows the call moves: going backwards keeps it short.
+        while let Some(call) = calls.pop() {
+            let Some((callee, added)) =
+                inlinable_callee(call).and_then(|callee| Some((callee, self.size(callee)?)))
+            else {
+                continue;
+            };
+            let is_forced =
+                callee.has("alwaysinline") || call.attributes(Slot::Function).has("alwaysinline");
+            let is_only_call = is_called_once(callee);
+            let is_wanted = is_forced
+                || optimizes
+                    && same_denormals(call, callee)
+                    && (is_only_call || is_worth_copying(call, callee, added));
+            if !is_wanted || size + added > HUGE && !is_only_call {
+                continue;
+            }
+            if let Some(waiting) = &mut self.waiting
+                && is_link
+                && is_only_call
+                && (added >= WORTH_WAITING || waiting.contains_key(&callee))
+            {
+                waiting.entry(caller).or_default().push(callee);
+            } else if call.inline(optimizes) {
+                (size, has_inlined) = (size + added, true);
+                if let Some(waiting) = self.waiting.as_mut().filter(|_| is_only_call) {
+                    // Its calls would otherwise count as uses of other functions.
+                    let next = waiting.remove(&callee).unwrap_or_default();
+                    self.sizes.remove(&callee);
+                    callee.erase();
+                    calls.extend(next.into_iter().flat_map(Function::call_sites));
+                }
+            }
+        }
+        has_inlined
     }
-    graph::reachable(inlined, |_| None)
+
+    fn moves_into_its_caller(&self, function: Function<'c>) -> bool {
+        let call =
+            function.users().find_map(|user| user.as_call()).filter(|_| is_called_once(function));
+        call.is_some_and(|call| {
+            inlinable_callee(call) == Some(function)
+                && self.unit.optimizes(call.function())
+                && same_denormals(call, function)
+                && function.can_inline()
+        })
+    }
 }
 
 fn inlinable_callee(call: Call<'_>) -> Option<Function<'_>> {
@@ -79,25 +129,26 @@ fn inlinable_callee(call: Call<'_>) -> Option<Function<'_>> {
     (fits && !is_barred && !callee.is_interposable()).then_some(callee)
 }
 
-fn is_discardable(function: Function) -> bool {
-    function.is_local() || function.linkage() == Linkage::LinkOnceOdr
+fn is_called_once(function: Function) -> bool {
+    (function.is_local() || function.linkage() == Linkage::LinkOnceOdr)
+        && function.users().nth(1).is_none()
 }
 
-fn is_worth_it(call: Call, callee: Function, size: u32) -> bool {
-    let denormals = |function: Function<'_>| {
+fn same_denormals(call: Call, callee: Function) -> bool {
+    let flushes = |function: Function<'_>| {
         let attributes = function.attributes(Slot::Function);
         let mode =
             attributes.string("denormal-fp-math-f32").or(attributes.string("denormal-fp-math"));
         mode.is_some_and(|mode| mode.starts_with(b"preserve-sign"))
     };
-    let is_only_call = || is_discardable(callee) && callee.users().nth(1).is_none();
-    let takes_slot = || {
-        let objects = call
-            .arguments()
-            .into_iter()
-            .filter_map(|argument| argument.underlying_object().as_instruction());
-        objects.into_iter().any(|object| object.opcode() == Opcode::Alloca)
-    };
-    denormals(callee) == denormals(call.function())
-        && (size <= SMALL || is_only_call() || size <= SMALL_WITH_SLOT && takes_slot())
+    flushes(callee) == flushes(call.function())
+}
+
+fn is_worth_copying(call: Call, callee: Function, size: u32) -> bool {
+    let is_affordable = || callee.users().nth((GROWTH_FOR_SLOT / size) as usize + 1).is_none();
+    let mut objects = call
+        .arguments()
+        .into_iter()
+        .filter_map(|argument| argument.underlying_object().as_instruction());
+    size <= SMALL || is_affordable() && objects.any(|object| object.opcode() == Opcode::Alloca)
 }

@@ -1,5 +1,7 @@
 //! The optimiser. Each function is simplified once, after all that it calls is inlined.
 
+mod alignment;
+mod arrays;
 mod inline;
 mod passes;
 mod shape;
@@ -10,26 +12,70 @@ use shape::Shape;
 
 use crate::OptLevel;
 use crate::diagnostic::Result;
-use crate::llvm::Function;
+use crate::llvm::{Function, Slot};
 use crate::unit::Unit;
 
-pub fn module(unit: &Unit) -> Result {
+/// All that needs to see the whole module.
+pub fn whole_module(unit: &Unit) -> Result {
     inline::bottom_up(unit)?;
     crate::offload::place_thread_state(unit)?;
     if unit.options.opt_level == OptLevel::O0 {
         return unit.run_passes(passes::DROP_UNUSED);
     }
     unit.run_passes(passes::WHOLE_MODULE)?;
+    if unit.module.definitions().any(gains_from_attributes) {
+        unit.run_passes(passes::INFER_ATTRIBUTES)?;
+    }
+    alignment::raise_for_shared_arrays(unit);
+    Ok(())
+}
+
+/// Must not draw conclusions from who uses a variable, since this may be one part of the module.
+pub fn functions(unit: &Unit) -> Result {
+    if unit.options.opt_level == OptLevel::O0 {
+        return Ok(());
+    }
     for function in unit.module.definitions() {
-        run(unit, function, passes::MAIN)?;
+        simplify(unit, function)?;
     }
     // Simplifying turns some indirect calls into direct ones.
     for function in unit.module.definitions().collect::<Vec<_>>() {
         if inline::into(unit, function) {
-            run(unit, function, passes::MAIN)?;
+            simplify(unit, function)?;
         }
     }
     unit.run_passes(passes::DROP_UNUSED)
+}
+
+/// Callers gain from knowing what a function leaves alone. A kernel's loads can use the read-only
+/// cache through a `noalias` parameter that proves read-only.
+fn gains_from_attributes(function: Function) -> bool {
+    let mut parameters = (0..)
+        .zip(function.parameters())
+        .map(|(index, _)| function.attributes(Slot::Parameter(index)));
+    if function.is_kernel() {
+        parameters.any(|parameter| parameter.has("noalias"))
+    } else {
+        function.is_used()
+    }
+}
+
+fn simplify<'c>(unit: &Unit<'_, 'c>, function: Function<'c>) -> Result {
+    run(unit, function, passes::LOOPS)?;
+    let shape = Shape(function, unit.options.opt_level);
+    if unit.optimizes(function)
+        && shape.has_stack_slots()
+        && shape.may_loop()
+        && arrays::mark_loops(unit, function)
+    {
+        run(unit, function, passes::UNROLL_MARKED)?;
+    }
+    run(unit, function, passes::SCALARS)
+}
+
+/// Shapes addresses and memory accesses for PTX, once kernel parameters are lowered.
+pub fn for_selection<'c>(unit: &Unit<'_, 'c>, function: Function<'c>) -> Result {
+    run(unit, function, passes::SELECTION)
 }
 
 /// Simplifies a module that holds one library function and its helpers.
@@ -50,8 +96,9 @@ fn run<'c>(unit: &Unit<'_, 'c>, function: Function<'c>, stages: &[Stage]) -> Res
         return Ok(());
     }
     let level = unit.options.opt_level;
-    let wanted =
-        stages.iter().filter(|stage| level >= stage.level && (stage.applies)(&Shape(function)));
+    let wanted = stages
+        .iter()
+        .filter(|stage| level >= stage.level && (stage.applies)(&Shape(function, level)));
     Ok(unit.engine.machine.run_on_function(
         unit.module,
         function,

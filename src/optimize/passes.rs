@@ -1,10 +1,10 @@
-//! The pass pipelines, in the syntax of `opt -passes`.
+//! The pass pipelines, in the syntax of `opt -passes`. A stage runs from its level on, and only on
+//! a function that has what it acts on.
 
 use super::shape::Shape;
 use crate::OptLevel::{self, O1, O2, O3};
 
 pub struct Stage {
-    /// The lowest level that runs it.
     pub level: OptLevel,
     pub applies: fn(&Shape) -> bool,
     pub passes: &'static str,
@@ -18,30 +18,64 @@ macro_rules! stages {
 
 pub const DROP_UNUSED: &str = "globaldce";
 
-/// After inlining.
-pub const WHOLE_MODULE: &str = "globaldce,globalopt,cgscc(function-attrs)";
+/// After inlining: folds variables that are never written, and drops what is then unused.
+pub const WHOLE_MODULE: &str = "globalopt";
 
-/// Before a function is inlined or simplified: cheap, and it shrinks front ends' output severalfold.
+pub const INFER_ATTRIBUTES: &str = "cgscc(function-attrs)";
+
+/// Before a function is inlined: cheap, and it shrinks a front end's output severalfold.
 pub const TIDY: &[Stage] = stages! {
     O1 if has_branches: "lower-expect,simplifycfg",
+    // Most slots are plain scalars, which `mem2reg` removes at a third of the cost of `sroa`.
+    O1 if has_stack_slots: "mem2reg",
     O1 if has_stack_slots: "sroa",
+    O1 if is_small_looping_helper: "loop(loop-unroll-full),sroa",
     O1 if any: "early-cse",
     O1 if has_branches: "simplifycfg",
 };
 
-pub const MAIN: &[Stage] = stages! {
-    O1 if any: "nvvm-intr-range,instcombine<no-verify-fixpoint>",
-    O2 if has_branches: "jump-threading,correlated-propagation,simplifycfg",
+/// Brings loops into form, and unrolls the short ones and those with a pragma.
+pub const LOOPS: &[Stage] = stages! {
+    // Thread and block indices get their ranges.
+    O1 if any: "nvvm-intr-range",
+    O2 if calls_itself: "tailcallelim",
+    O1 if has_loops_to_work_on: "instcombine<no-verify-fixpoint>,simplifycfg",
+    // Groups the terms of sums, so that constants fold and invariant parts can leave loops.
     O2 if any: "reassociate",
-    O1 if may_loop: "loop-mssa(loop-rotate,licm,simple-loop-unswitch),loop(indvars,loop-deletion,loop-unroll-full)",
+    O1 if has_loops_to_work_on: "loop-mssa(loop-rotate,licm,simple-loop-unswitch),loop(indvars,loop-deletion)",
+    O1 if has_loops_to_work_on: "loop-unroll<O3;no-partial;no-runtime;no-peeling>",
+    O1 if has_stack_slots: "memcpyopt,sroa",
+};
+
+/// For the loops that `arrays.rs` chose.
+pub const UNROLL_MARKED: &[Stage] = stages! {
+    O1 if any: "loop(loop-unroll-full),sroa",
+};
+
+pub const SCALARS: &[Stage] = stages! {
+    O1 if is_cleaned_only_once: "early-cse",
+    // Alignment is known only once a pointer leads to its variable without a cast.
+    O2 if any: "infer-address-spaces,early-cse<memssa>",
+    // These find little that `early-cse` does not, except in stack memory.
+    O2 if has_stack_slots: "gvn,dse",
+    O2 if has_branches: "jump-threading,simplifycfg<switch-to-lookup;hoist-common-insts;sink-common-insts>",
+    O3 if may_loop: "loop-unroll<O3>",
+    O2 if has_stack_slots: "sroa",
+    O2 if any: "instcombine<no-verify-fixpoint>,infer-alignment,div-rem-pairs",
+    // Unrolling leaves new invariants.
+    O2 if may_loop: "loop-mssa(licm)",
+    O2 if has_branches: "simplifycfg",
+};
+
+/// Once kernel parameters are lowered: the part of LLVM's code generator that works on IR.
+pub const SELECTION: &[Stage] = stages! {
     O1 if has_stack_slots: "sroa",
     O1 if any: "infer-address-spaces",
-    O2 if any: "gvn,memcpyopt,dse,adce",
-    O1 if has_branches: "simplifycfg<switch-to-lookup;hoist-common-insts;sink-common-insts>",
-    O3 if may_loop: "loop-unroll<O3>",
-    O1 if has_stack_slots: "sroa",
-    O1 if any: "infer-alignment,instcombine<no-verify-fixpoint>,div-rem-pairs",
-    O1 if has_branches: "simplifycfg",
+    // Addresses become a shared base and a constant, as PTX spells them.
+    O2 if any: "separate-const-offset-from-gep,early-cse",
+    O2 if has_short_loops: "loop(canon-freeze,loop-reduce)",
+    O2 if any: "load-store-vectorizer",
+    O1 if any: "nvptx-tag-invariant-loads",
 };
 
 /// For a library function, once, before any compile imports it.
@@ -49,8 +83,9 @@ pub const LIBRARY: &[Stage] = stages! {
     O1 if any: "instcombine<no-verify-fixpoint>,simplifycfg",
 };
 
+/// After library code is inlined in place of an instruction.
 pub const AFTER_REWRITES: &[Stage] = stages! {
     O1 if has_stack_slots: "sroa",
-    O1 if any: "early-cse,instcombine<no-verify-fixpoint>",
+    O2 if any: "instcombine<no-verify-fixpoint>",
     O1 if has_branches: "simplifycfg",
 };

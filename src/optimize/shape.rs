@@ -1,8 +1,9 @@
 //! Quick questions about a function, which decide whether a pass has anything to act on.
 
+use crate::OptLevel;
 use crate::llvm::{Function, Opcode};
 
-pub struct Shape<'c>(pub Function<'c>);
+pub struct Shape<'c>(pub Function<'c>, pub OptLevel);
 
 impl Shape<'_> {
     pub fn any(&self) -> bool {
@@ -20,6 +21,31 @@ impl Shape<'_> {
             seen.insert(block);
             block.terminator().successors().any(|next| seen.contains(&next))
         })
+    }
+
+    /// `-O1` works on loops only where that may turn an array into registers.
+    pub fn has_loops_to_work_on(&self) -> bool {
+        (self.1 > OptLevel::O1 || self.has_stack_slots()) && self.may_loop()
+    }
+
+    /// At `-O1`, what unrolling repeats would otherwise reach the PTX.
+    pub fn is_cleaned_only_once(&self) -> bool {
+        self.1 == OptLevel::O1 && self.may_loop()
+    }
+
+    pub fn calls_itself(&self) -> bool {
+        self.0.users().filter_map(|user| user.as_call()).any(|call| call.function() == self.0)
+    }
+
+    /// A helper whose loop is cheaper to unroll once than in each of its callers.
+    pub fn is_small_looping_helper(&self) -> bool {
+        !self.0.is_kernel() && self.may_loop() && self.0.instruction_count() <= 100
+    }
+
+    /// Whether there are loops, and none is so long that analysing its recurrences takes too long.
+    pub fn has_short_loops(&self) -> bool {
+        self.may_loop()
+            && self.0.loops(false).iter().all(|found| found.instructions().count() <= 1500)
     }
 
     pub fn has_stack_slots(&self) -> bool {

@@ -3,6 +3,7 @@
 mod archive;
 mod dialect;
 mod format;
+mod limits;
 mod target;
 
 use std::borrow::Cow;
@@ -32,6 +33,7 @@ impl<'a> Input<'a> {
 
     pub fn from_file(path: impl AsRef<std::path::Path>) -> std::result::Result<Self, crate::Error> {
         let name = path.as_ref().display().to_string();
+        limits::check_size(&name, path.as_ref().metadata().map_or(0, |file| file.len()))?;
         match std::fs::read(path) {
             Ok(bytes) => Ok(Self::new(name, bytes)),
             Err(error) => Err(Diagnostic::invalid(format!("cannot read {name}: {error}")).into()),
@@ -74,6 +76,7 @@ pub fn inputs<'c>(
 }
 
 fn members<'a>(input: &'a Input) -> Result<Vec<(String, &'a [u8])>> {
+    limits::check_size(&input.name, input.bytes.len() as u64)?;
     match Format::of(input)? {
         Format::Archive => archive::bitcode_members(input),
         Format::Module => Ok(vec![(input.name.to_string(), &*input.bytes)]),
@@ -94,6 +97,7 @@ fn module<'c>(
         (module.map_err(|failure| unreadable_bitcode(name, bytes, failure))?, None)
     } else {
         let mut source = Source { name: name.to_owned(), text: decode(bytes) };
+        limits::check_text(name, &source.text)?;
         let mut parse = |text: &[u8]| {
             Module::parse(
                 context,

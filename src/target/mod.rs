@@ -56,7 +56,7 @@ pub mod space {
     }
 
     pub fn exists(space: u32) -> bool {
-        matches!(space, GENERIC | GLOBAL | SHARED..=CLUSTER | PARAMETER)
+        matches!(space, GENERIC | GLOBAL | SHARED | CONSTANT | LOCAL | TENSOR | CLUSTER | PARAMETER)
     }
 }
 

@@ -50,6 +50,17 @@ pub fn diagnostics(
             _ => Kind::Warning,
         };
         continues = (verbose || kind != Kind::Remark) && !text.starts_with("Ptx assembly aborted");
+        // Variables that hold each other's addresses are declared `.extern` before their definitions.
+        let declared = text
+            .strip_prefix("Unresolved extern variable '")
+            .and_then(|rest| rest.split('\'').next());
+        let is_defined = |name| {
+            ptx.lines().any(|line| {
+                line.starts_with(".visible ")
+                    && line.split([' ', '[', ';']).any(|word| word == name)
+            })
+        };
+        continues &= !declared.is_some_and(is_defined);
         if continues {
             let mut diagnostic = Diagnostic::new(kind, format!("ptxas: {text}"));
             if text.starts_with("Unresolved extern") {

@@ -1,5 +1,5 @@
 ; A sequentially consistent read-modify-write has a fence, and the whole system as its scope.
-; has: fence\.sc\.sys;[^;]*atom\.acq_rel\.sys\.global\.add\.u32
+; has: fence\.sc\.sys;[^;]*atom\.acquire\.sys\.global\.add\.u32
 ;> buffers.count = { type = "u32", expect = [128] }
 ;> launch = [{ kernel = "run", grid = [2], block = [64], args = ["count"] }]
 define ptx_kernel void @run(ptr %count) {

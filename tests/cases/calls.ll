@@ -187,3 +187,37 @@ define ptx_kernel void @run(ptr %out, i32 %n) {
   store i8 %r, ptr %out
   ret void
 }
+; ---
+; A `byval` argument arrives whole: its flags, and the bytes where its type has padding.
+;> buffers.data = { type = "u8", values = [0, 1, 0, 9, 0, 0, 0, 0], expect = [10] }
+;> launch = [{ kernel = "run", args = ["data", 1] }]
+define internal i8 @pick(ptr byval([3 x i1]) %flags, ptr byval({ i8, i32 }) %union, i32 %i) noinline {
+  %flag.at = getelementptr i1, ptr %flags, i32 %i
+  %flag = load i8, ptr %flag.at
+  %padding.at = getelementptr i8, ptr %union, i32 3
+  %padding = load i8, ptr %padding.at
+  %sum = add i8 %flag, %padding
+  ret i8 %sum
+}
+define ptx_kernel void @run(ptr %data, i32 %i) {
+  %sum = call i8 @pick(ptr byval([3 x i1]) %data, ptr byval({ i8, i32 }) %data, i32 %i)
+  store i8 %sum, ptr %data
+  ret void
+}
+; ---
+; A vector of odd lanes survives inlining.
+;> buffers.data = { type = "u64", values = [5, 0], expect = [5, 5] }
+;> launch = [{ kernel = "run", args = ["data"] }]
+define internal i33 @last(<4 x i33> %v) {
+  %x = extractelement <4 x i33> %v, i32 3
+  ret i33 %x
+}
+define ptx_kernel void @run(ptr %data) {
+  %n = load i33, ptr %data
+  %v = insertelement <4 x i33> zeroinitializer, i33 %n, i32 3
+  %x = call i33 @last(<4 x i33> %v)
+  %wide = zext i33 %x to i64
+  %second = getelementptr i64, ptr %data, i32 1
+  store i64 %wide, ptr %second
+  ret void
+}

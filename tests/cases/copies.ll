@@ -82,3 +82,23 @@ define ptx_kernel void @run(ptr %up, ptr %down, ptr %other, i64 %n) {
   call void @llvm.memcpy.element.unordered.atomic.p0.p0.i64(ptr align 2 %other.3, ptr align 2 %down, i64 %n, i32 2)
   ret void
 }
+; ---
+; A loaded value is what memory held then, not when it is stored.
+;> buffers.data = { type = "u32", count = 32, values = 1 }
+;> buffers.copy = { type = "u32", count = 32, expect = [1] }
+;> launch = [{ kernel = "run", args = ["data", "copy"] }]
+define ptx_kernel void @run(ptr %data, ptr %copy) {
+  %before = load <32 x i32>, ptr %data
+  store i32 2, ptr %data
+  store <32 x i32> %before, ptr %copy
+  ret void
+}
+; ---
+; A move of any length, over the same memory.
+;> buffers.data = { type = "u8", values = [1, 2, 3, 4, 5], expect = [1, 1, 2, 3, 5] }
+;> launch = [{ kernel = "run", args = ["data", 3] }]
+define ptx_kernel void @run(ptr %data, i64 %n) {
+  %next = getelementptr i8, ptr %data, i32 1
+  call void @llvm.memmove.p0.p0.i64(ptr %next, ptr %data, i64 %n, i1 false)
+  ret void
+}

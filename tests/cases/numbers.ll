@@ -135,3 +135,29 @@ define ptx_kernel void @run(ptr %p, x86_fp80 %x, ppc_fp128 %y, fp128 %z) {
   store volatile fp128 %c, ptr %p
   ret void
 }
+; ---
+; A wide shift by a count that proves to be zero.
+;> buffers.out = { type = "u64", values = [9], expect = [0] }
+;> launch = [{ kernel = "run", args = ["out", -5] }]
+define ptx_kernel void @run(ptr %out, i64 %x) {
+  %wide = sext i64 %x to i65
+  %signed = sext i65 %wide to i128
+  %unsigned = zext i65 %wide to i128
+  %high = xor i128 %signed, %unsigned
+  %zero = urem i128 %high, 128
+  %shifted = lshr i128 %high, %zero
+  %low = trunc i128 %shifted to i64
+  store i64 %low, ptr %out
+  ret void
+}
+; ---
+; Truncated lanes are stored as bits.
+;> buffers.data = { type = "u16", values = [1, 1, 0], expect = [1, 1, 3] }
+;> launch = [{ kernel = "run", args = ["data"] }]
+define ptx_kernel void @run(ptr %data) {
+  %words = load <2 x i16>, ptr %data
+  %bits = trunc <2 x i16> %words to <2 x i1>
+  %third = getelementptr i16, ptr %data, i32 2
+  store <2 x i1> %bits, ptr %third
+  ret void
+}

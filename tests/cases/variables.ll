@@ -139,7 +139,7 @@ define ptx_kernel void @run(ptr %out, i32 %i) {
 ; Every kind of variable that PTX has.
 ; has: \.visible \.global \.attribute\(\.managed\) \.align 4 \.u32 managed = 1;
 ; has: \.visible \.const \.align 8 \.f64 constant = 0d4000000000000000;
-; has: \n\.shared \.align 4 \.b8 tile\[16\];
+; has: \n\.shared \.align \d+ \.b8 tile\[16\];
 ; has: \.extern \.shared \.align 16 \.b8 dynamic\[\];
 ; has: \.weak \.global \.align 4 \.u32 weak = 3;
 ; has: \.common \.global \.align 4 \.u32 common;
@@ -231,3 +231,28 @@ define ptx_kernel void @deep(i32 %i) {
   store volatile i8 1, ptr %at
   ret void
 }
+; ---
+; Memory that is cleared as words and counted in as halves, against the types that the IR claims.
+;> buffers.data = { type = "u16", values = [5, 5], expect = [1, 0] }
+;> launch = [{ kernel = "run", args = ["data", 0, 3] }]
+define ptx_kernel void @run(ptr %data, i32 %index, i32 %rounds) {
+entry:
+  %counter = getelementptr i16, ptr %data, i32 %index
+  br label %round
+round:
+  %done = phi i32 [ 0, %entry ], [ %next, %round ]
+  store i32 0, ptr %data, !tbaa !1
+  %old = load i16, ptr %counter, !tbaa !2
+  %new = add i16 %old, 1
+  store i16 %new, ptr %counter, !tbaa !2
+  %next = add i32 %done, 1
+  %more = icmp ult i32 %next, %rounds
+  br i1 %more, label %round, label %exit
+exit:
+  ret void
+}
+!0 = !{!"types"}
+!1 = !{!3, !3, i64 0}
+!2 = !{!4, !4, i64 0}
+!3 = !{!"int", !0, i64 0}
+!4 = !{!"short", !0, i64 0}

@@ -39,7 +39,8 @@ fn run(case: &str, level: &str, folder: &Path) -> Result<(), Failed> {
     let output = feed(
         llptx()
             .current_dir(folder)
-            .args(["-", "--arch=sm_80", "--verify=on", level])
+            .args(["-", "--verify=on", level])
+            .args((!flags.contains("--arch")).then_some("--arch=sm_80"))
             .args(flags.split_whitespace()),
         case.as_bytes(),
     );
@@ -57,7 +58,10 @@ fn run(case: &str, level: &str, folder: &Path) -> Result<(), Failed> {
     {
         return fail(format!("the messages lack `{missing}`"));
     }
-    if errors.is_empty() && warnings.is_empty() && !messages.is_empty() {
+    if errors.is_empty()
+        && warnings.is_empty()
+        && messages.lines().any(|line| !line.contains("Stack size for entry"))
+    {
         return fail("there is a warning".into());
     }
     let patterns = [(directive("has"), true), (directive("lacks"), false)];

@@ -31,6 +31,7 @@ crate::trials!(
     emits_ir_and_times,
     reads_files_as_people_save_them,
     names_near_misses,
+    refuses_input_past_the_limits_quickly,
 );
 
 const KERNEL: &str =
@@ -454,4 +455,67 @@ fn names_near_misses() {
     ];
     misses.into_iter().for_each(|(words, cause)| has(&folder.fails(1, words), cause));
     has(&folder.fails(0, "idle.ll"), "no kernel and exports nothing");
+}
+
+fn refuses_input_past_the_limits_quickly() {
+    let nested = |open: &str, middle: &str, close: &str, depth| {
+        format!("{}{middle}{}", open.repeat(depth), close.repeat(depth))
+    };
+    let sum = |depth| {
+        format!(
+            "@a = global i64 0\n@b = global i64 {}",
+            nested("add (i64 ", "ptrtoint (ptr @a to i64)", ", i64 1)", depth)
+        )
+    };
+    let chain = |length: usize, members: &str| -> String {
+        let link = |n: usize| {
+            format!("%t{} = type {{ {} }}\n", n + 1, members.replace('T', &format!("%t{n}")))
+        };
+        format!(
+            "%t0 = type {{ i8 }}\n{}@g = global %t{length} zeroinitializer",
+            (0..length).map(link).collect::<String>()
+        )
+    };
+    let computes = |ty| {
+        format!(
+            "define void @f(ptr %p) {{ %x = load {ty}, ptr %p %y = mul {ty} %x, %x store {ty} %y, ptr %p ret void }}"
+        )
+    };
+    let globals: String =
+        (0..100_000).map(|n| format!("@g{n} = global ptr @g{}\n", (n + 1) % 100_000)).collect();
+    let inputs = [
+        (sum(990), ""),
+        (sum(1_000_000), "nests brackets more than 1000 deep"),
+        (format!("; {}\n{KERNEL}", "(".repeat(5000)), ""),
+        (
+            format!("@g = global {} zeroinitializer", nested("{", "i8", "}", 100_000)),
+            "nests brackets",
+        ),
+        (chain(990, "T"), ""),
+        (chain(100_000, "T"), "nests types more than 1000 deep"),
+        (chain(40, "T, T"), "more than 1000000 members"),
+        (computes("i8000000"), "8192 bits"),
+        (computes("<1000000 x i32>"), "4096 lanes"),
+        (globals, ""),
+    ];
+    let folder = Folder::with(&[]);
+    fs::File::create(folder.0.path().join("huge.ll")).unwrap().set_len(5 << 30).unwrap();
+    let capped = |name: &str, problem: &str| {
+        let mut shell = Command::new("prlimit");
+        shell
+            .args([
+                "--data=1000000000",
+                "--cpu=30",
+                env!("CARGO_BIN_EXE_llptx"),
+                "--verify=off",
+                name,
+            ])
+            .current_dir(&folder.0);
+        has(&messages((!problem.is_empty()).into(), feed(&mut shell, b"")), problem);
+    };
+    capped("huge.ll", "larger than 1 GiB");
+    for (ir, problem) in inputs {
+        folder.write("input.ll", ir);
+        capped("input.ll", problem);
+    }
 }

@@ -7,6 +7,7 @@ use crate::support::{COMPILER, ir_files};
 crate::trials!(
     describes_kernels_and_symbols,
     earlier_compiles_leave_no_trace,
+    parts_give_the_same_program_on_any_number_of_threads,
     recovers_from_a_fatal_error
 );
 
@@ -75,4 +76,63 @@ fn recovers_from_a_fatal_error() {
                 .contains("elect.sync")
         );
     }
+}
+
+fn parts_give_the_same_program_on_any_number_of_threads() {
+    // Twelve kernels share a counter, a table, an array and a helper. Each is long enough for a part.
+    let kernel = |n: usize| {
+        let step = |i: usize| format!("%x{} = call i32 @mix(i32 %x{i}, i32 {n})\n", i + 1);
+        format!(
+            "define ptx_kernel void @k.{n}(ptr %out) {{
+               %x0 = atomicrmw add ptr @counter, i32 1 monotonic
+               {}
+               %real = sitofp i32 %x150 to double
+               %sine = call double @llvm.sin.f64(double %real)
+               store volatile double %sine, ptr addrspace(3) @tile
+               %at = getelementptr i32, ptr %out, i32 {n}
+               store i32 %x150, ptr %at
+               ret void
+             }}\n",
+            (0..150).map(step).collect::<String>()
+        )
+    };
+    let ir = "@counter = internal global i32 100
+        @steps = internal constant [2 x i32] [i32 0, i32 1]
+        @tile = internal addrspace(3) global [4 x double] undef
+        define internal i32 @mix(i32 %x, i32 %n) noinline {
+          %odd = and i32 %n, 1
+          %at = getelementptr i32, ptr @steps, i32 %odd
+          %step = load i32, ptr %at
+          %y = add i32 %x, %step
+          ret i32 %y
+        }\n"
+    .to_owned()
+        + &(0..12).map(kernel).collect::<String>();
+    let [one, four] = [1usize, 4].map(|threads| {
+        compile(&COMPILER, &ir, &Options::default().threads(threads).verify(llptx::Verify::On))
+            .unwrap()
+    });
+    assert_eq!(one.ptx(), four.ptx());
+    assert!(
+        four.phases.iter().any(|phase| phase.name == "parts")
+            && four.phases.iter().all(|phase| phase.name != "emit")
+    );
+    assert_eq!(
+        Vec::from_iter(four.kernels.iter().map(|kernel| kernel.symbol.ir_name.clone())),
+        Vec::from_iter((0..12).map(|n| format!("k.{n}")))
+    );
+    let expected: Vec<_> = (0..12).map(|n| 100 + n + n % 2 * 150).collect();
+    let steps: String =
+        (0..12).map(|n| format!("{{ kernel = 'k_$_{n}', args = ['out'] }},")).collect();
+    let launch =
+        format!("buffers.out = {{ type = 'i32', expect = {expected:?} }}\nlaunch = [{steps}]");
+    launch.parse::<ptx_sim::launch::Launch>().unwrap().run(four.ptx()).unwrap();
+
+    let error = compile(
+        &COMPILER,
+        &(ir.replacen("@llvm.sin.f64", "@missing", 1) + "declare double @missing(double)"),
+        &Options::default(),
+    )
+    .unwrap_err();
+    assert!(error.to_string().contains("in kernel `k.0`"), "{error}");
 }

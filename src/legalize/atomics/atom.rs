@@ -125,7 +125,7 @@ impl<'c> Atom<'_, '_, 'c> {
 
     fn atom(&self, operation: &str, inputs: &[Value<'c>]) -> Value<'c> {
         let ty = inputs[0].ty();
-        self.b.reinterpret(self.emit("atom", "acq_rel", operation, self.bits(ty), inputs), ty)
+        self.b.reinterpret(self.emit("atom", "acquire", operation, self.bits(ty), inputs), ty)
     }
 
     /// The old value, where one `atom` does the whole operation.

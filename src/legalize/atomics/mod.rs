@@ -84,7 +84,7 @@ pub fn lower<'c>(b: &Rewriter<'_, 'c>, instruction: Instruction<'c>) -> Option<O
     let pointer =
         b.reinterpret(instruction.pointer(), b.types.pointer(space.unwrap_or(space::GENERIC)));
     let atom = Atom { b, pointer, ordering, scope };
-    if space.is_some() || !may_point_to_stack(b) {
+    if space.is_some() || !may_point_to_stack(b, instruction.function()) {
         return Some(shared(&atom, instruction, instruction).into());
     }
     // `atom` is undefined on local memory.
@@ -95,15 +95,21 @@ pub fn lower<'c>(b: &Rewriter<'_, 'c>, instruction: Instruction<'c>) -> Option<O
     Some(b.choose(instruction, is_local, arm).into())
 }
 
-/// Whether the address of any stack slot can be about, in this module or from another.
-fn may_point_to_stack(b: &Rewriter) -> bool {
+/// Whether a stack slot can be alive while `function` runs: its own, or one of a caller.
+fn may_point_to_stack<'c>(b: &Rewriter<'_, 'c>, function: Function<'c>) -> bool {
     let has_slots = |function: Function| {
         let is_copied =
             |index| function.attributes(Slot::Parameter(index)).by_value_type().is_some();
         (0..function.parameters().count() as u32).any(is_copied)
             || function.instructions().any(|at| at.opcode() == Opcode::Alloca)
     };
-    *b.has_stack.get_or_init(|| b.unit.options.relocatable || b.module.definitions().any(has_slots))
+    let is_callable = !function.is_kernel();
+    let candidates = || if is_callable { b.module.definitions().collect() } else { vec![function] };
+    let mut known = b.has_stack.borrow_mut();
+    is_callable && b.unit.options.relocatable
+        || *known
+            .entry((!is_callable).then_some(function))
+            .or_insert_with(|| candidates().into_iter().any(has_slots))
 }
 
 fn stronger(success: Ordering, failure: Ordering) -> Ordering {

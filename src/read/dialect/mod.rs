@@ -9,10 +9,12 @@ mod tokens;
 
 use std::ops::Range;
 
+pub use tokens::Tokens;
+
 /// Bytes of the text, and what replaces them.
 type Edit = (Range<usize>, Vec<u8>);
 
-const TRANSLATIONS: &[fn(&tokens::Tokens) -> Vec<Edit>] = &[
+const TRANSLATIONS: &[fn(&Tokens) -> Vec<Edit>] = &[
     floats::new_literals,
     attributes::untyped_pointees,
     attributes::denormal_modes,
@@ -26,7 +28,7 @@ pub fn translate(text: &[u8]) -> Option<Vec<u8>> {
     // The text is split again only after a translation has changed it.
     while next < TRANSLATIONS.len() {
         let text = translated.as_deref().unwrap_or(text);
-        let tokens = tokens::Tokens::new(text);
+        let tokens = Tokens::new(text);
         let mut edits = Vec::new();
         while edits.is_empty() && next < TRANSLATIONS.len() {
             edits = TRANSLATIONS[next](&tokens);
