@@ -40,7 +40,9 @@ pub fn collect(unit: &Unit) {
             remark(at, format!("{what} stays in local memory"), why);
         }
         for (hint, how) in [(FULLY, "fully unrolled"), (BY_FACTOR, "unrolled")] {
-            for found in function.loops_with_hint(hint) {
+            // A factor of 1 asks for no unrolling.
+            let is_request = |found: &Loop| hint == FULLY || !found.forbids_unrolling;
+            for found in function.loops_with_hint(hint).into_iter().filter(is_request) {
                 let why = why_rolled(unit, function, &found).into();
                 remark(
                     found.latch.unwrap_or(found.blocks[0].terminator()),

@@ -183,6 +183,8 @@ def test_remarks():
           use(passed);
           #pragma clang loop unroll(full)
           for (int i = 0; i < n; ++i) out[i] = indexed[out[i]] + promoted[1];
+          #pragma unroll 1
+          for (int i = 0; i < n; ++i) out[out[i]] = i;
           #pragma unroll
           for (int i = 0; i < 4; ++i) out[i] += n;
         }""")
