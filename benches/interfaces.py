@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests/interface
 
 import llptx
 from nvvm_client import Program
-from support import HERE, RELEASE, SAXPY
+from support import RELEASE, SAXPY, TRITON
 
 # What libNVVM's interface does by default.
 WORDS = ["--arch=sm_80", "--relocatable", "--line-info"]
@@ -108,4 +108,4 @@ def compare(path, rounds, folder):
 
 with tempfile.TemporaryDirectory() as cache:
     compare(SAXPY, 300, cache)
-    compare(HERE / "triton/attention.ll", 50, cache)
+    compare(TRITON / "attention.ll", 50, cache)

@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import llptx
-from support import HERE, SAMPLES, UNSELECTABLE
+from support import SAMPLES, TRITON, UNSELECTABLE
 
 MOST_GROWTH_MIB = 24
 
-FILES = [*sorted(SAMPLES.glob("*.ll")), HERE / "triton/vector_add.ll", HERE / "triton/softmax.ll"]
+FILES = [*sorted(SAMPLES.glob("*.ll")), TRITON / "vector_add.ll", TRITON / "softmax.ll"]
 SETTINGS = [
     {"arch": "sm_80"},
     {"arch": "sm_86", "fast_math": True},

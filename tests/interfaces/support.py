@@ -14,6 +14,7 @@ PTXAS = {"12.9": PROJECT / ".toolkit/cuda12/nvidia/cuda_nvcc/bin/ptxas", "13": C
 LIBDEVICE = CUDA / "nvvm/libdevice/libdevice.10.bc"
 SAMPLES = PROJECT / "ptx-samples"
 SAXPY = SAMPLES / "saxpy.ll"
+TRITON = PROJECT / "benches/corpus/triton"
 
 # LLVM reports a fatal error on this, before sm_90.
 UNSELECTABLE = """define ptx_kernel void @k(ptr %out) {

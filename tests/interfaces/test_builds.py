@@ -19,6 +19,7 @@ from support import (
     PTXAS,
     SAMPLES,
     SAXPY,
+    TRITON,
     children,
     is_busy,
     is_running,
@@ -29,8 +30,6 @@ from support import (
     wait_for,
     write,
 )
-
-TRITON = PROJECT / "tests/interfaces/triton/vector_add.ll"
 
 
 def test_one_bad_file_does_not_stop_the_others():
@@ -146,7 +145,9 @@ def test_a_crash_leaves_a_reproducer(isolated, temporary):
 
 def test_damaged_bitcode_is_refused():
     """Some of these crash LLVM's reader."""
-    sample = write("sample.ll", TRITON.read_text().replace("nvvm.reqntid", "unknown"))
+    sample = write(
+        "sample.ll", (TRITON / "vector_add.ll").read_text().replace("nvvm.reqntid", "unknown")
+    )
     bitcode, choose = (
         run("llvm-as-22", sample, "-o", "-", errors=None).stdout,
         random.Random(1).randrange,

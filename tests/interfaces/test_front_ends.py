@@ -6,7 +6,7 @@ from pathlib import Path
 
 import llptx
 import pytest
-from support import HERE, PROJECT, PTXAS, RELEASE, SAXPY, UNSELECTABLE, run
+from support import HERE, PROJECT, PTXAS, RELEASE, SAXPY, TRITON, UNSELECTABLE, run
 
 LIBRARIES = {
     RELEASE / "libnvvm.so": r"nvvm[A-Z]\w+",
@@ -36,11 +36,13 @@ def test_a_late_call_says_so():
     assert "in use already" in run(sys.executable, "-c", late, status=1).stderr
 
 
-TRITON = [(path, "sm_80") for path in sorted((HERE / "triton").glob("*.ll"))]
+FOR_AMPERE = [
+    (path, "sm_80") for path in [*sorted(TRITON.glob("*.ll")), HERE / "softmax_llvm24.ll"]
+]
 
 
 @pytest.mark.parametrize(
-    ("path", "arch"), [*TRITON, (PROJECT / "tests/differential/tests/matmul_sm90.ll", "sm_90a")]
+    ("path", "arch"), [*FOR_AMPERE, (PROJECT / "tests/differential/tests/matmul_sm90.ll", "sm_90a")]
 )
 def test_triton(path, arch):
     result = llptx.compile(path.read_text(), arch=arch, verify=True, line_info=True, report=True)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import HERE, PTXAS, SAMPLES, llptx, ptxas_that, run, script, write
+from support import PTXAS, SAMPLES, TRITON, llptx, ptxas_that, run, script, write
 
 BAD_ASM = """define void @helper() {
   call void asm sideeffect "bogus.op;", ""()
@@ -28,7 +28,7 @@ FOREIGN = """/* .target sm_20 */ .version 8.0 // by hand
 """
 
 SAXPY = "saxpy.ll"
-COSTLY = HERE / "triton/attention.ll"
+COSTLY = TRITON / "attention.ll"
 
 
 @pytest.fixture(autouse=True)
