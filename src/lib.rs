@@ -33,6 +33,8 @@ mod driver;
 mod emit;
 mod engine;
 mod footprint;
+#[doc(hidden)]
+pub mod fuzzing;
 mod graph;
 mod image;
 mod isolate;

@@ -34,6 +34,17 @@ fn checksum(key: &Key, entry: &[u8]) -> [u8; 32] {
     blake3::keyed_hash(key.as_bytes(), entry).into()
 }
 
+/// The contents of an entry's file.
+pub fn seal(key: &Key, entry: &[u8]) -> Vec<u8> {
+    [FORMAT, &checksum(key, entry), entry].concat()
+}
+
+/// `None` if the file is damaged, of another format, or another key's.
+pub fn unseal<'a>(key: &Key, file: &'a [u8]) -> Option<&'a [u8]> {
+    let (sum, entry) = file.strip_prefix(FORMAT)?.split_first_chunk()?;
+    (*sum == checksum(key, entry)).then_some(entry)
+}
+
 impl Disk {
     pub fn new(folder: &Path, limit: u64) -> Self {
         Self {
@@ -49,14 +60,13 @@ impl Disk {
             .filter(|it| it.is_file() && is_private(it) && it.len() <= self.limit)?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).ok()?;
-        let (sum, entry) = bytes.strip_prefix(FORMAT)?.split_first_chunk()?;
         // The time of last use only guides eviction.
         let _ = file.set_modified(SystemTime::now());
-        (*sum == checksum(key, entry)).then(|| entry.to_vec())
+        unseal(key, &bytes).map(Vec::from)
     }
 
     pub fn put(&self, key: &Key, entry: &[u8]) -> io::Result<()> {
-        let bytes = [FORMAT, &checksum(key, entry), entry].concat();
+        let bytes = seal(key, entry);
         let room = self.limit.checked_sub(bytes.len() as u64).ok_or(io::ErrorKind::FileTooLarge)?;
         DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
         if !is_private(&self.folder.symlink_metadata()?) {

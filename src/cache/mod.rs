@@ -7,6 +7,7 @@ mod memory;
 use std::path::PathBuf;
 use std::time::Instant;
 
+pub use disk::{seal, unseal};
 pub use key::{BUILD, file_identity};
 
 use crate::diagnostic::Result;

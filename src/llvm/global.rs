@@ -47,6 +47,10 @@ impl<'c> Global<'c> {
         self
     }
 
+    pub fn is_link_once(self) -> bool {
+        matches!(self.linkage(), Linkage::LinkOnceAny | Linkage::LinkOnceOdr)
+    }
+
     pub fn is_local(self) -> bool {
         matches!(self.linkage(), Linkage::Internal | Linkage::Private)
     }

@@ -1,9 +1,9 @@
 //! Bytes to verified modules.
 
-mod archive;
-mod dialect;
+pub mod archive;
+pub mod dialect;
 mod format;
-mod limits;
+pub mod limits;
 mod target;
 
 use std::borrow::Cow;
@@ -15,7 +15,7 @@ pub use format::is_bitcode;
 pub use target::{DEFAULT_LAYOUT, adopt_layout};
 
 use crate::diagnostic::{Diagnostic, Report, Result, Source};
-use crate::llvm::{Context, Failure, Linkage, Module, bitcode_producer};
+use crate::llvm::{Context, Failure, Global, Linkage, Module, bitcode_producer};
 use crate::{DebugInfo, Kind, Options};
 
 /// One module as text or bitcode, or an archive of bitcode. Its content tells which.
@@ -55,7 +55,13 @@ pub fn inputs<'c>(
         return Err(Diagnostic::new(Kind::Usage, "there is no input").into());
     }
     let mut modules = Vec::new();
+    // numba-cuda adds a function's module again for each of its callers.
+    let mut repeatable = rustc_hash::FxHashSet::default();
     for input in inputs {
+        if repeatable.contains(&input.bytes) {
+            continue;
+        }
+        let start = modules.len();
         let read = members(input).and_then(|members| {
             members.into_iter().try_for_each(|(name, bytes)| {
                 let module = module(context, &name, bytes, options.debug_info, report)?;
@@ -63,6 +69,9 @@ pub fn inputs<'c>(
                 Ok(())
             })
         });
+        if start > 0 && read.is_ok() && modules[start..].iter().all(|(_, it)| is_repeatable(it)) {
+            repeatable.insert(&input.bytes);
+        }
         read.err()
             .into_iter()
             .flat_map(|error| error.diagnostics)
@@ -73,6 +82,13 @@ pub fn inputs<'c>(
     }
     context.keep_value_names(options.emit == crate::Emit::Ir);
     report.stop_on_errors().map(|()| modules)
+}
+
+/// Whether linking a second copy would change nothing.
+fn is_repeatable(module: &Module) -> bool {
+    let merges = |symbol: Global| symbol.is_link_once() || symbol.linkage() == Linkage::Common;
+    module.assembly().is_empty()
+        && module.symbols().all(|it| it.is_declaration() || it.is_local() || merges(it))
 }
 
 fn members<'a>(input: &'a Input) -> Result<Vec<(String, &'a [u8])>> {

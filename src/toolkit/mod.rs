@@ -10,7 +10,7 @@ mod verify;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub use messages::Message;
+pub use messages::{Message, diagnostics};
 pub use ptx::{Header, PtxLine, block_sizes, site_of};
 pub use ptxas::Ptxas;
 pub use verify::{verify_output, verify_text};

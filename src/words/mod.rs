@@ -174,6 +174,17 @@ pub struct PtxasWords {
 }
 
 impl Words {
+    pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self> {
+        // Building the parser takes longer than using it.
+        static PARSER: LazyLock<Mutex<clap::Command>> = LazyLock::new(|| {
+            let command = clap::Command::new("llptx").no_binary_name(true).disable_help_flag(true);
+            Mutex::new(Words::augment_args(command.args_override_self(true)))
+        });
+        let words = respell(words)?;
+        let matches = lock(&PARSER).try_get_matches_from_mut(words);
+        Ok(matches.and_then(|it| Self::from_arg_matches(&it)).map_err(usage_error)?)
+    }
+
     /// All but the libraries.
     pub fn options(&self) -> Options {
         let debug_info = match (self.debug, self.line_info) {
@@ -260,15 +271,8 @@ impl Compiler {
     /// # Ok::<(), llptx::Error>(())
     /// ```
     pub fn options(&self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Options> {
-        // Building the parser takes longer than using it.
-        static PARSER: LazyLock<Mutex<clap::Command>> = LazyLock::new(|| {
-            let command = clap::Command::new("llptx").no_binary_name(true).disable_help_flag(true);
-            Mutex::new(Words::augment_args(command.args_override_self(true)))
-        });
         protected(|| {
-            let words = respell(words.into_iter().map(Into::into))?;
-            let matches = lock(&PARSER).try_get_matches_from_mut(words);
-            let words = matches.and_then(|it| Words::from_arg_matches(&it)).map_err(usage_error)?;
+            let words = Words::parse(words.into_iter().map(Into::into))?;
             let mut options = words.options();
             words.add_libraries(self, &mut options).map(|()| options)
         })

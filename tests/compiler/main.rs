@@ -6,6 +6,7 @@ mod embedding;
 mod library;
 mod occupancy;
 mod offload;
+mod properties;
 mod runtime;
 mod samples;
 mod support;
@@ -19,6 +20,7 @@ fn main() {
         library::trials,
         offload::trials,
         occupancy::trials,
+        properties::trials,
         runtime::trials,
         samples::trials,
         sweep::trials,
