@@ -134,8 +134,12 @@ fn tune_link() {
         "_Znwm",
         "_ZdlPv",
         "_ZdlPvm",
+        "_ZnwmSt11align_val_tRKSt9nothrow_t",
+        "_ZdlPvmSt11align_val_t",
+        "bcmp",
+        "isalnum",
     ];
-    let mut flags = vec!["-Wl,--undefined=__wrap_malloc".to_owned()];
+    let mut flags = vec!["-Wl,--undefined=__wrap_malloc,--undefined=__wrap_bcmp".to_owned()];
     flags.extend(wrapped.map(|function| format!("-Wl,--wrap={function}")));
 
     // A shared libstdc++ would free LLVM's strings with the host's allocator. In a folder that

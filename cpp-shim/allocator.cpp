@@ -16,10 +16,17 @@ void *__real_realloc(void *block, size_t size);
 void *__real__Znwm(size_t size);
 void __real_free(void *block);
 
-void *__wrap_malloc(size_t size) { return mi_malloc(size); }
+// A free block starts with the address of the next, which is seldom in the cache. Fetching anything
+// else that may stand there does no harm.
+void *__wrap_malloc(size_t size) {
+  void *block = mi_malloc(size);
+  if (block)
+    __builtin_prefetch(*static_cast<void **>(block), 1);
+  return block;
+}
 void *__wrap_calloc(size_t count, size_t size) { return mi_calloc(count, size); }
 void *__wrap_aligned_alloc(size_t alignment, size_t size) {
-  return mi_aligned_alloc(alignment, size);
+  return alignment <= sizeof(void *) ? __wrap_malloc(size) : mi_aligned_alloc(alignment, size);
 }
 int __wrap_posix_memalign(void **block, size_t alignment, size_t size) {
   return mi_posix_memalign(block, alignment, size);
@@ -27,9 +34,13 @@ int __wrap_posix_memalign(void **block, size_t alignment, size_t size) {
 
 // `operator new` and `operator delete`, by their mangled names. Only this binary calls them.
 void *__wrap__Znwm(size_t size) {
-  void *block = mi_malloc(size);
+  void *block = __wrap_malloc(size);
   return block ? block : __real__Znwm(size);
 }
+void *__wrap__ZnwmSt11align_val_tRKSt9nothrow_t(size_t size, size_t alignment, const void *) {
+  return __wrap_aligned_alloc(alignment, size);
+}
+void __wrap__ZdlPvmSt11align_val_t(void *block, size_t, size_t) { mi_free(block); }
 void __wrap__ZdlPv(void *block) { mi_free(block); }
 void __wrap__ZdlPvm(void *block, size_t) { mi_free(block); }
 

@@ -10,11 +10,11 @@ use crate::emit::{self, Annotations, Piece};
 use crate::llvm::{Context, Function, Global, Linkage, Module};
 use crate::target::{Target, space};
 use crate::unit::{Job, Unit};
-use crate::{Emit, OptLevel, graph, parallel, protected};
+use crate::{Emit, OptLevel, graph, optimize, parallel, protected};
 
 const MOST_PARTS: u32 = 16;
-/// Below this many instructions, a part costs more to set up than it saves.
-const SMALLEST_PART: u32 = 120;
+/// Below this [effort](optimize::effort), a part costs more to set up than it saves.
+const SMALLEST_PART: u32 = 150;
 /// Up to this many instructions, a private function is copied into each part that calls it.
 const LARGEST_COPY: u32 = 600;
 
@@ -28,7 +28,7 @@ pub struct Part {
 /// `None` for a module that is better compiled whole.
 pub fn plan(unit: &Unit) -> Option<Vec<Part>> {
     let (module, options) = (unit.module, unit.options);
-    let size = |symbol: &Global| symbol.as_function().map_or(0, Function::instruction_count);
+    let size = |symbol: &Global| symbol.as_function().map_or(0, optimize::effort);
     let total: u32 = module
         .definitions()
         .nth(1)
@@ -74,7 +74,7 @@ fn needs_one_view(module: &Module) -> bool {
     let constant_bytes = constants
         .map(|variable| module.layout().size(variable.value_type()))
         .fold(0, u64::saturating_add);
-    module.has_debug_info()
+    module.has_full_debug_info()
         || !module.assembly().is_empty()
         || module.aliases().next().is_some()
         || module.variables().any(|variable| annotations.is_handle(variable))

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod layout;
+mod lines;
 mod metadata;
 mod names;
 mod passes;
@@ -46,8 +47,8 @@ pub fn join(unit: &Unit, pieces: Vec<Piece>) -> Output {
 
 fn generate(unit: &Unit) -> std::result::Result<Vec<u8>, Failure> {
     let needs = passes::Needs::of(unit.module);
-    // The printer keeps state about debug sections and demoted variables from one module to the next.
-    let is_reusable = !unit.module.has_debug_info() && unit.options.skipped_passes.is_empty();
+    // The printer keeps state about DWARF sections from one module to the next.
+    let is_reusable = !unit.module.has_full_debug_info() && unit.options.skipped_passes.is_empty();
     let mut idle = unit.engine.generators.borrow_mut();
     let generator = match idle.iter().position(|&(key, _)| is_reusable && key == needs.0) {
         Some(at) => idle.swap_remove(at).1,

@@ -16,7 +16,6 @@ const DONE: &[&str] = &[
     "nvptx-lower-alloca",
     "infer-address-spaces",
     "separate-const-offset-from-gep",
-    "speculative-execution",
     "early-cse",
     "load-store-vectorizer",
     "nvptx-tag-invariant-loads",
@@ -44,9 +43,10 @@ const FOR_HOSTS: &[&str] = &[
     "mergeicmps",
     "expand-memcmp",
     "consthoist",
+    "stack-protector",
 ];
 
-/// ptxas allocates registers, schedules and lays out blocks itself.
+/// ptxas allocates registers, schedules, predicates and lays out blocks itself.
 const REDONE_BY_PTXAS: &[&str] = &[
     "early-tailduplication",
     "opt-phis",
@@ -57,6 +57,7 @@ const REDONE_BY_PTXAS: &[&str] = &[
     "machine-scheduler",
     "stack-slot-coloring",
     "block-placement",
+    "Speculatively execute instructions",
 ];
 
 /// They take quadratic time on long blocks, and do not make the code better.
@@ -65,8 +66,13 @@ const NOT_WORTH_IT: &[&str] = &["slsr", "nary-reassociate", "canon-freeze", "loo
 /// See `ALIAS_ANALYSES` in `engine.rs`.
 const UNSAFE: &[&str] = &["tbaa"];
 
+/// They follow variables, which only full debug information has.
+const FOR_DEBUGGERS: &[&str] = &["removeredundantdebugvalues", "livedebugvalues"];
+
+type Test = fn(Instruction) -> bool;
+
 /// Passes that only act on something that most modules lack, each with the test for it.
-const ON_DEMAND: &[(&[&str], fn(Instruction) -> bool)] = &[
+const ON_DEMAND: &[(&[&str], Test)] = &[
     // Joins the copies that phis and tied operands become.
     (&["livevars", "register-coalescer"], |at| at.opcode() == Opcode::Phi),
     // Gives a 64-bit division a quick path for small operands. ptxas does the rest of its work.
@@ -85,13 +91,13 @@ fn is_division(instruction: Instruction) -> bool {
     matches!(instruction.opcode(), Opcode::UDiv | Opcode::SDiv | Opcode::URem | Opcode::SRem)
 }
 
-/// One bit for each entry of [`ON_DEMAND`] that a module needs.
+/// One bit for each entry of [`ON_DEMAND`] that a module needs, then one for [`FOR_DEBUGGERS`].
 #[derive(Clone, Copy, PartialEq)]
 pub struct Needs(pub u32);
 
 impl Needs {
     pub fn of(module: &Module) -> Self {
-        let mut needs = 0;
+        let mut needs = u32::from(module.has_full_debug_info()) << ON_DEMAND.len();
         for instruction in module.definitions().flat_map(Function::instructions) {
             for (bit, (_, test)) in ON_DEMAND.iter().enumerate() {
                 needs |= u32::from(needs >> bit & 1 == 0 && test(instruction)) << bit;
@@ -101,9 +107,9 @@ impl Needs {
     }
 
     pub fn runs(self, pass: &str) -> bool {
-        let is_idle = (0..)
-            .zip(ON_DEMAND)
-            .any(|(bit, (passes, _))| self.0 >> bit & 1 == 0 && passes.contains(&pass));
+        let lists = ON_DEMAND.iter().map(|&(passes, _)| passes).chain([FOR_DEBUGGERS]);
+        let is_idle =
+            (0..).zip(lists).any(|(bit, passes)| self.0 >> bit & 1 == 0 && passes.contains(&pass));
         !is_idle
             && ![DONE, FOR_HOSTS, REDONE_BY_PTXAS, NOT_WORTH_IT, UNSAFE]
                 .iter()

@@ -2,6 +2,7 @@
 
 use memchr::memmem;
 
+use super::lines::Files;
 use super::variables::END_MARK;
 
 const BANNER: &str =
@@ -69,9 +70,13 @@ pub fn assemble<'a>(parts: impl Iterator<Item = &'a [u8]>, variables: &str) -> S
         sections[0].variables.split_inclusive('\n').filter(|line| !line.contains(" .align ")),
     );
     text.push_str(variables);
+    let mut files = Files::default();
     for part in &sections {
-        append_renumbered(&mut text, part.functions);
+        let functions =
+            if sections.len() > 1 { files.share(part.functions) } else { part.functions.into() };
+        append_renumbered(&mut text, &functions);
     }
+    files.append_to(&mut text);
     text
 }
 

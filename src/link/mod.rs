@@ -11,6 +11,8 @@ pub use builtins::{Builtins, find_libclc};
 pub use import::{Source, import_builtins, import_with, set_imports_aside};
 pub use library::Library;
 
+use rustc_hash::FxHashSet;
+
 use crate::DebugInfo;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{Linker, Module};
@@ -18,6 +20,9 @@ use crate::read::{Named, adopt_layout};
 use crate::unit::Unit;
 
 pub fn together(modules: Vec<Named<'_>>) -> Result<Module<'_>> {
+    let declared = modules.iter().skip(2).flat_map(|(_, module)| module.symbols());
+    let wanted_later: FxHashSet<_> =
+        declared.filter(|it| it.is_declaration()).map(|it| it.name().into_owned()).collect();
     let mut modules = modules.into_iter();
     let (first_name, first) = modules.next().expect("an input");
     let linker = (modules.len() > 0).then(|| Linker::new(&first));
@@ -25,12 +30,22 @@ pub fn together(modules: Vec<Named<'_>>) -> Result<Module<'_>> {
         if !adopt_layout(&module, &first) && !adopt_layout(&first, &module) {
             return Err(layout_conflict(&name, &module, &first_name, &first).into());
         }
+        ask_for(&wanted_later, &module, &first);
         linker.as_ref().expect("made for the second").link(module, false).map_err(|failure| {
             Diagnostic::invalid(format!("{name} cannot be linked: {}", failure.message))
         })?;
     }
     drop(linker);
     Ok(first)
+}
+
+/// LLVM leaves a `linkonce` definition behind unless the destination has its name by then.
+fn ask_for<'c>(names: &FxHashSet<String>, source: &Module<'c>, destination: &Module<'c>) {
+    for symbol in source.symbols().filter(|it| it.is_link_once()) {
+        if names.contains(&*symbol.name()) && destination.symbol(symbol.name_bytes()).is_none() {
+            destination.add_function(&symbol.name(), source.types().void().function(&[], false));
+        }
+    }
 }
 
 fn layout_conflict(name: &str, module: &Module, other_name: &str, other: &Module) -> Diagnostic {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::passes;
+use super::{Shape, fields, passes};
 use crate::diagnostic::Result;
 use crate::graph;
 use crate::llvm::{Call, Function, Linkage, Opcode, Slot};
@@ -37,7 +37,11 @@ pub fn bottom_up(unit: &Unit) -> Result {
         Inliner { unit, waiting: Some(FxHashMap::default()), sizes: FxHashMap::default() };
     for function in order {
         inliner.fill(function);
-        super::run(unit, function, passes::TIDY)?;
+        if unit.optimizes(function) {
+            fields::load_whole_slots(&unit.builder(), function);
+        }
+        let is_raw = Shape(function, unit.options.opt_level).is_raw();
+        super::run(unit, function, if is_raw { passes::TIDY } else { passes::LIGHT_TIDY })?;
     }
     Ok(())
 }

@@ -2,6 +2,8 @@
 
 mod alignment;
 mod arrays;
+mod fields;
+mod induction;
 mod inline;
 mod passes;
 mod shape;
@@ -47,6 +49,11 @@ pub fn functions(unit: &Unit) -> Result {
     unit.run_passes(passes::DROP_UNUSED)
 }
 
+/// What a function costs to compile, in instructions. With loops, each counts three times.
+pub fn effort(function: Function) -> u32 {
+    function.instruction_count() * if Shape(function, OptLevel::O3).may_loop() { 3 } else { 1 }
+}
+
 /// Callers gain from knowing what a function leaves alone. A kernel's loads can use the read-only
 /// cache through a `noalias` parameter that proves read-only.
 fn gains_from_attributes(function: Function) -> bool {
@@ -61,13 +68,12 @@ fn gains_from_attributes(function: Function) -> bool {
 }
 
 fn simplify<'c>(unit: &Unit<'_, 'c>, function: Function<'c>) -> Result {
+    if !unit.optimizes(function) {
+        return Ok(());
+    }
     run(unit, function, passes::LOOPS)?;
     let shape = Shape(function, unit.options.opt_level);
-    if unit.optimizes(function)
-        && shape.has_stack_slots()
-        && shape.may_loop()
-        && arrays::mark_loops(unit, function)
-    {
+    if shape.has_stack_slots() && shape.may_loop() && arrays::mark_loops(unit, function) {
         run(unit, function, passes::UNROLL_MARKED)?;
     }
     run(unit, function, passes::SCALARS)
@@ -75,7 +81,16 @@ fn simplify<'c>(unit: &Unit<'_, 'c>, function: Function<'c>) -> Result {
 
 /// Shapes addresses and memory accesses for PTX, once kernel parameters are lowered.
 pub fn for_selection<'c>(unit: &Unit<'_, 'c>, function: Function<'c>) -> Result {
-    run(unit, function, passes::SELECTION)
+    if !unit.optimizes(function) {
+        return Ok(());
+    }
+    fields::split_phis(&unit.builder(), function);
+    run(unit, function, passes::SELECTION)?;
+    let level = unit.options.opt_level;
+    if level >= OptLevel::O2 && Shape(function, level).may_loop() {
+        induction::reduce(&unit.builder(), function);
+    }
+    Ok(())
 }
 
 /// Simplifies a module that holds one library function and its helpers.

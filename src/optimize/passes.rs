@@ -21,17 +21,23 @@ pub const DROP_UNUSED: &str = "globaldce";
 /// After inlining: folds variables that are never written, and drops what is then unused.
 pub const WHOLE_MODULE: &str = "globalopt";
 
-pub const INFER_ATTRIBUTES: &str = "cgscc(function-attrs)";
+/// An unused parameter would keep its argument's stack slot alive.
+pub const INFER_ATTRIBUTES: &str = "deadargelim,cgscc(function-attrs)";
 
 /// Before a function is inlined: cheap, and it shrinks a front end's output severalfold.
 pub const TIDY: &[Stage] = stages! {
-    O1 if has_branches: "lower-expect,simplifycfg",
+    O1 if has_branches: "lower-expect",
     // Most slots are plain scalars, which `mem2reg` removes at a third of the cost of `sroa`.
     O1 if has_stack_slots: "mem2reg",
     O1 if has_stack_slots: "sroa",
     O1 if is_small_looping_helper: "loop(loop-unroll-full),sroa",
-    O1 if any: "early-cse",
+    O1 if is_not_tiny: "early-cse",
     O1 if has_branches: "simplifycfg",
+};
+
+/// In place of [`TIDY`], for a kernel that is in SSA form already.
+pub const LIGHT_TIDY: &[Stage] = stages! {
+    O1 if has_branches: "lower-expect,simplifycfg",
 };
 
 /// Brings loops into form, and unrolls the short ones and those with a pragma.
@@ -55,11 +61,12 @@ pub const UNROLL_MARKED: &[Stage] = stages! {
 pub const SCALARS: &[Stage] = stages! {
     O1 if is_cleaned_only_once: "early-cse",
     // Alignment is known only once a pointer leads to its variable without a cast.
-    O2 if any: "infer-address-spaces,early-cse<memssa>",
+    O2 if any: "infer-address-spaces,early-cse",
     // These find little that `early-cse` does not, except in stack memory.
     O2 if has_stack_slots: "gvn,dse",
     O2 if has_branches: "jump-threading,simplifycfg<switch-to-lookup;hoist-common-insts;sink-common-insts>",
-    O3 if may_loop: "loop-unroll<O3>",
+    // Where the number of rounds is unknown, ptxas unrolls better: it knows the registers left.
+    O3 if may_loop: "loop-unroll<O3;no-runtime>",
     O2 if has_stack_slots: "sroa",
     O2 if any: "instcombine<no-verify-fixpoint>,infer-alignment,div-rem-pairs",
     // Unrolling leaves new invariants.
@@ -73,7 +80,6 @@ pub const SELECTION: &[Stage] = stages! {
     O1 if any: "infer-address-spaces",
     // Addresses become a shared base and a constant, as PTX spells them.
     O2 if any: "separate-const-offset-from-gep,early-cse",
-    O2 if has_short_loops: "loop(canon-freeze,loop-reduce)",
     O2 if any: "load-store-vectorizer",
     O1 if any: "nvptx-tag-invariant-loads",
 };

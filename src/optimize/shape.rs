@@ -28,6 +28,11 @@ impl Shape<'_> {
         (self.1 > OptLevel::O1 || self.has_stack_slots()) && self.may_loop()
     }
 
+    /// Whether tidying has work that the optimiser would not do as cheaply.
+    pub fn is_raw(&self) -> bool {
+        self.1 == OptLevel::O1 || self.0.is_used() || self.has_stack_slots()
+    }
+
     /// At `-O1`, what unrolling repeats would otherwise reach the PTX.
     pub fn is_cleaned_only_once(&self) -> bool {
         self.1 == OptLevel::O1 && self.may_loop()
@@ -42,10 +47,9 @@ impl Shape<'_> {
         !self.0.is_kernel() && self.may_loop() && self.0.instruction_count() <= 100
     }
 
-    /// Whether there are loops, and none is so long that analysing its recurrences takes too long.
-    pub fn has_short_loops(&self) -> bool {
-        self.may_loop()
-            && self.0.loops(false).iter().all(|found| found.instructions().count() <= 1500)
+    /// A wrapper of a few instructions is tidied as part of its callers.
+    pub fn is_not_tiny(&self) -> bool {
+        self.0.instructions().nth(8).is_some()
     }
 
     pub fn has_stack_slots(&self) -> bool {
