@@ -1,7 +1,6 @@
 //! Gets PTX from stock LLVM and from libNVVM.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
@@ -57,27 +56,6 @@ fn libnvvm(name: &str, unit: &Unit) -> Result<Vec<u8>> {
     command.args([project(NVVM_SCRIPT), cuda(LIBNVVM)?, cuda(LIBDEVICE)?]);
     command.arg(unit.arch.replace("sm_", "-arch=compute_")).args(&unit.options);
     // Only numba writes libNVVM's own dialect.
-    if name.starts_with("numba/") {
-        return run(command.args(&unit.files), b"");
-    }
-    run(command.args(["-nvvm-latest", "/dev/stdin"]), with_nvvm_header(&unit.files[0])?.as_bytes())
-}
-
-/// Gives modern IR the layout, the triple and the version that libNVVM insists on.
-fn with_nvvm_header(file: &Path) -> Result<String> {
-    let text = match file.extension().is_some_and(|it| it == "bc") {
-        true => String::from_utf8(run(&mut llvm("llvm-dis")?, &fs::read(file)?)?)?,
-        false => fs::read_to_string(file)?,
-    };
-    let mut lines = vec![
-        "target datalayout = \"e-p:64:64:64-p3:32:32:32-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64\
-         -i128:128:128-f32:32:32-f64:64:64-f128:128:128-v16:16:16-v32:32:32-v64:64:64-v128:128:128\
-         -n16:32:64-a:8:8\"",
-        "target triple = \"nvptx64-nvidia-cuda\"",
-    ];
-    lines.extend(text.lines().filter(|line| !line.starts_with("target ")));
-    if !text.contains("!nvvmir.version") {
-        lines.extend(["!nvvmir.version = !{!9999999}", "!9999999 = !{i32 2, i32 0, i32 3, i32 2}"]);
-    }
-    Ok(lines.join("\n"))
+    command.args((!name.starts_with("numba/")).then_some("-nvvm-latest"));
+    run(command.args(&unit.files), b"")
 }
