@@ -1,15 +1,34 @@
-//! One table of source files for all parts of a module, each of which numbers its own from 1.
+//! The names of source files, in `.file` directives.
 
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 /// LLVM ends a module that has lines with this, and then with its `.file` directives.
 const END: &str = "\t.section\t.debug_macinfo\t{\t}\n";
 const PLACE: &str = "\n\t.loc\t";
 
-/// Each file's quoted name, with its number.
+/// Keeps each name inside its string. LLVM writes `\"` for a quote, and ptxas knows no escapes.
+pub fn keep_names_quoted(code: Cow<'_, str>) -> Cow<'_, str> {
+    let Some(start) = memmem::find(code.as_bytes(), b"\n\t.file\t") else { return code };
+    let mut text = code[..start].to_owned();
+    for line in code[start..].split_inclusive('\n') {
+        let quotes = line.find('"').zip(line.rfind('"')).filter(|(open, close)| open < close);
+        match quotes.filter(|_| line.starts_with("\t.file\t")) {
+            Some((open, close)) => {
+                // Nor may it look like one of the comments that llptx reads.
+                let name = line[open + 1..close].replace("\\\"", "'").replace("// ", "/ ");
+                text.extend([&line[..=open], &name, &line[close..]]);
+            }
+            None => text.push_str(line),
+        }
+    }
+    text.into()
+}
+
+/// One table for all parts of a module, each of which numbers its own files from 1.
 #[derive(Default)]
 pub struct Files<'a>(FxHashMap<&'a str, usize>);
 

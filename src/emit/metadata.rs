@@ -95,8 +95,10 @@ pub fn complete(unit: &Unit, text: String, parts: impl Iterator<Item = Output>) 
 /// Reads the parameters from the PTX, which is what the driver goes by.
 fn add_parameters(output: &mut Output) {
     let headers = memchr::memmem::find_iter(output.text.as_bytes(), ".entry ").filter_map(|at| {
+        // Indented lines hold users' text: inline assembly, and the names of files.
+        let line = &output.text[output.text[..at].rfind('\n')? + 1..];
         let (name, rest) = output.text[at + ".entry ".len()..].split_once('(')?;
-        Some((name, rest.split_once(')')?.0))
+        line.starts_with('.').then_some((name, rest.split_once(')')?.0))
     });
     let headers: FxHashMap<_, _> = headers.collect();
     for kernel in &mut output.kernels {

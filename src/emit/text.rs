@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use super::lines::Files;
+use super::lines::{Files, keep_names_quoted};
 use super::variables::END_MARK;
 
 const BANNER: &str =
@@ -47,7 +47,7 @@ impl<'a> Sections<'a> {
 
 /// Joins the code of a module's parts, with `variables` in place of LLVM's lines for them.
 pub fn assemble<'a>(parts: impl Iterator<Item = &'a [u8]>, variables: &str) -> String {
-    let parts: Vec<_> = parts.map(String::from_utf8_lossy).collect();
+    let parts: Vec<_> = parts.map(String::from_utf8_lossy).map(keep_names_quoted).collect();
     let sections: Vec<_> = parts.iter().map(|code| Sections::of(code)).collect();
     let mut text =
         String::with_capacity(parts.iter().map(|code| code.len()).sum::<usize>() + variables.len());

@@ -14,6 +14,7 @@ mod expansions;
 mod hosted;
 pub mod integers;
 mod kernel_calls;
+mod launch_bounds;
 mod math;
 mod nvvm_intrinsics;
 mod packing;
@@ -38,6 +39,7 @@ use crate::{link, optimize};
 
 /// What the optimiser would otherwise misread, or spend too long on.
 const EARLY_STEPS: &[fn(&Unit) -> Result] = &[
+    launch_bounds::normalize,
     expansions::expand,
     aliases::resolve,
     weak::resolve,

@@ -151,3 +151,23 @@ define ptx_kernel void @run() {
   call void @llvm.nvvm.wgmma.fence.sync.aligned()
   ret void
 }
+; ---
+; Launch bounds are read as LLVM reads them, and 0 is no bound.
+; has: \.maxntid 16, 8
+; lacks: \.maxnreg|\.minnctapersm
+define ptx_kernel void @run() "nvvm.maxntid"="0x10, 010" "nvvm.maxnreg"="0" "nvvm.minctasm"="0" {
+  ret void
+}
+; ---
+; error: `nvvm.reqntid` of `word` is "4,x", and must be one to three numbers
+; error: `nvvm.maxntid` of `four` is "1,2,3,4"
+; error: `nvvm.maxnreg` of `huge` is "99999999999", and must be a number
+define ptx_kernel void @word() "nvvm.reqntid"="4,x" {
+  ret void
+}
+define ptx_kernel void @four() "nvvm.maxntid"="1,2,3,4" {
+  ret void
+}
+define ptx_kernel void @huge() "nvvm.maxnreg"="99999999999" {
+  ret void
+}

@@ -28,6 +28,9 @@ crate::trials!(
     works_without_a_toolkit,
     finds_the_toolkit_in_each_place,
     keeps_as_much_debug_information_as_asked,
+    parts_share_one_table_of_files,
+    a_files_name_stays_in_its_string,
+    links_linkonce_definitions_in_any_order,
     emits_ir_and_times,
     reads_files_as_people_save_them,
     names_near_misses,
@@ -389,6 +392,66 @@ fn keeps_as_much_debug_information_as_asked() {
     }
 }
 
+/// Two kernels, each long enough for a thread of its own, and each from another file.
+fn with_lines(first_file: &str) -> String {
+    let kernel = |n: usize| {
+        let stores = format!("store volatile i32 7, ptr %out, !dbg !2{n}\n").repeat(200);
+        format!(
+            "define ptx_kernel void @k{n}(ptr %out) !dbg !1{n} {{\n{stores}ret void\n}}
+             !1{n} = distinct !DISubprogram(name: \"k\", file: !{n}, line: 1, type: !5, unit: !0, spFlags: DISPFlagDefinition)
+             !2{n} = !DILocation(line: {n}0, scope: !1{n})\n"
+        )
+    };
+    format!(
+        "{}{}!llvm.dbg.cu = !{{!0}}
+         !llvm.module.flags = !{{!4}}
+         !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug)
+         !1 = !DIFile(filename: \"{first_file}\", directory: \"\")
+         !2 = !DIFile(filename: \"second.cu\", directory: \"\")
+         !4 = !{{i32 2, !\"Debug Info Version\", i32 3}}
+         !5 = !DISubroutineType(types: !{{}})",
+        kernel(1),
+        kernel(2)
+    )
+}
+
+fn parts_share_one_table_of_files() {
+    let folder = Folder::with(&[("lines.ll", &with_lines("first.cu"))]);
+    has(&folder.fails(0, "lines.ll --line-info --time"), "\nparts ");
+    let ptx = folder.ptx("lines.ll --line-info --verify=on");
+    ["\t.loc\t1 10 ", "\t.loc\t2 20 "].into_iter().for_each(|place| has(&ptx, place));
+    assert!(ptx.ends_with("\t.file\t1 \"first.cu\"\n\t.file\t2 \"second.cu\"\n"), "{ptx}");
+}
+
+fn a_files_name_stays_in_its_string() {
+    let name = r"a\22 .entry k1(){ret;} // callseq \0A\C3\A9\5C";
+    let folder = Folder::with(&[("lines.ll", &with_lines(name))]);
+    for flag in ["-g", "--line-info"] {
+        let json = folder.ptx(&format!("lines.ll {flag} --verify=on --emit=json"));
+        let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+        assert_eq!(json["kernels"][0]["parameters"][0]["size"], 8);
+        has(json["ptx"].as_str().unwrap(), r#"1 "a' .entry k1(){ret;} / callseq \n\303\251\\""#);
+    }
+}
+
+fn links_linkonce_definitions_in_any_order() {
+    let folder = Folder::with(&[
+        (
+            "kernel.ll",
+            "declare i32 @outer() define ptx_kernel void @run(ptr %out) { %x = call i32 @outer() store i32 %x, ptr %out ret void }",
+        ),
+        ("inner.ll", "define linkonce_odr i32 @inner() { ret i32 7 }"),
+        (
+            "outer.ll",
+            "declare i32 @inner() define linkonce_odr i32 @outer() { %x = call i32 @inner() ret i32 %x }",
+        ),
+    ]);
+    for order in ["inner.ll outer.ll", "outer.ll inner.ll", "inner.ll outer.ll inner.ll outer.ll"] {
+        stores_seven(&folder.ptx(&format!("kernel.ll {order}")));
+    }
+    has(&folder.fails(1, "inner.ll kernel.ll kernel.ll"), "multiply defined");
+}
+
 fn emits_ir_and_times() {
     let folder = Folder::with(&[("caller.ll", CALLER), ("callee.ll", CALLEE)]);
     let ir = folder.ptx("caller.ll callee.ll --emit ir");
@@ -423,6 +486,25 @@ fn reads_files_as_people_save_them() {
     }
 }
 
+/// Bitcode that names its producer, and goes on with what no LLVM 22 reads.
+fn from_llvm_23() -> Vec<u8> {
+    let mut bits = Vec::new();
+    let mut put = |value: u8, width: u8| bits.extend((0..width).map(|bit| value >> bit & 1));
+    // One record, unabbreviated: its code, its length, then each letter in two pieces of 6 bits.
+    put(3, 5);
+    put(1, 6);
+    put(8, 6);
+    for letter in *b"LLVM23.1" {
+        put(letter & 31 | 32, 6);
+        put(letter >> 5, 6);
+    }
+    bits.resize(5 * 32, 0);
+    let record = bits.chunks(8).map(|byte| byte.iter().rev().fold(0, |sum, bit| sum << 1 | bit));
+    // The magic number, and the start of an identification block of 4 words.
+    let head = [b'B', b'C', 0xC0, 0xDE, 0x35, 0x14, 0, 0, 4, 0, 0, 0];
+    head.into_iter().chain(record).chain([0; 16]).collect()
+}
+
 fn names_near_misses() {
     let folder = Folder::with(&[
         ("kernel.ll", KERNEL),
@@ -443,7 +525,9 @@ fn names_near_misses() {
     );
     let whole = bitcode(KERNEL);
     folder.write("short.bc", &whole[..whole.len() / 8 * 4]);
+    folder.write("newer.bc", from_llvm_23());
     let misses = [
+        ("newer.bc", "from LLVM 23.1, and llptx reads up to LLVM 22"),
         ("empty.ll", "is empty"),
         ("absent.ll", "No such file"),
         (". -o out.ptx", "Is a directory"),

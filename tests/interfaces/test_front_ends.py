@@ -59,6 +59,15 @@ def test_only_own_names_are_exported(library):
     assert "LLVM" not in run("nm", "-D", "--undefined-only", library).stdout
 
 
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_the_host_keeps_its_huge_pages(library):
+    """mimalloc can turn them off for the whole process."""
+    is_off = "print(ctypes.CDLL(None).prctl(42, 0, 0, 0, 0))"
+    program = f"import ctypes; {is_off}; ctypes.CDLL('{library}'); {is_off}"
+    before, after = run(sys.executable, "-c", program).stdout.split()
+    assert before == after
+
+
 NEIGHBOURS = f"""
 import ctypes, importlib, sys
 sys.path.insert(0, {str(HERE)!r})
