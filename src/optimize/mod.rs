@@ -73,7 +73,11 @@ fn simplify<'c>(unit: &Unit<'_, 'c>, function: Function<'c>) -> Result {
     }
     run(unit, function, passes::LOOPS)?;
     let shape = Shape(function, unit.options.opt_level);
-    if shape.has_stack_slots() && shape.may_loop() && arrays::mark_loops(unit, function) {
+    if shape.1 >= OptLevel::O2
+        && shape.has_stack_slots()
+        && shape.may_loop()
+        && arrays::mark_loops(unit, function)
+    {
         run(unit, function, passes::UNROLL_MARKED)?;
     }
     run(unit, function, passes::SCALARS)

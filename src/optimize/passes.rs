@@ -30,7 +30,7 @@ pub const TIDY: &[Stage] = stages! {
     // Most slots are plain scalars, which `mem2reg` removes at a third of the cost of `sroa`.
     O1 if has_stack_slots: "mem2reg",
     O1 if has_stack_slots: "sroa",
-    O1 if is_small_looping_helper: "loop(loop-unroll-full),sroa",
+    O2 if is_small_looping_helper: "loop(loop-unroll-full),sroa",
     O1 if is_not_tiny: "early-cse",
     O1 if has_branches: "simplifycfg",
 };
@@ -45,21 +45,20 @@ pub const LOOPS: &[Stage] = stages! {
     // Thread and block indices get their ranges.
     O1 if any: "nvvm-intr-range",
     O2 if calls_itself: "tailcallelim",
-    O1 if has_loops_to_work_on: "instcombine<no-verify-fixpoint>,simplifycfg",
+    O2 if may_loop: "instcombine<no-verify-fixpoint>,simplifycfg",
     // Groups the terms of sums, so that constants fold and invariant parts can leave loops.
     O2 if any: "reassociate",
-    O1 if has_loops_to_work_on: "loop-mssa(loop-rotate,licm,simple-loop-unswitch),loop(indvars,loop-deletion)",
-    O1 if has_loops_to_work_on: "loop-unroll<O3;no-partial;no-runtime;no-peeling>",
+    O2 if may_loop: "loop-mssa(loop-rotate,licm,simple-loop-unswitch),loop(indvars,loop-deletion)",
+    O2 if may_loop: "loop-unroll<O3;no-partial;no-runtime;no-peeling>",
     O1 if has_stack_slots: "memcpyopt,sroa",
 };
 
 /// For the loops that `arrays.rs` chose.
 pub const UNROLL_MARKED: &[Stage] = stages! {
-    O1 if any: "loop(loop-unroll-full),sroa",
+    O2 if any: "loop(loop-unroll-full),sroa",
 };
 
 pub const SCALARS: &[Stage] = stages! {
-    O1 if is_cleaned_only_once: "early-cse",
     // Alignment is known only once a pointer leads to its variable without a cast.
     O2 if any: "infer-address-spaces,early-cse",
     // These find little that `early-cse` does not, except in stack memory.

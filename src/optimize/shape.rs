@@ -23,19 +23,9 @@ impl Shape<'_> {
         })
     }
 
-    /// `-O1` works on loops only where that may turn an array into registers.
-    pub fn has_loops_to_work_on(&self) -> bool {
-        (self.1 > OptLevel::O1 || self.has_stack_slots()) && self.may_loop()
-    }
-
     /// Whether tidying has work that the optimiser would not do as cheaply.
     pub fn is_raw(&self) -> bool {
         self.1 == OptLevel::O1 || self.0.is_used() || self.has_stack_slots()
-    }
-
-    /// At `-O1`, what unrolling repeats would otherwise reach the PTX.
-    pub fn is_cleaned_only_once(&self) -> bool {
-        self.1 == OptLevel::O1 && self.may_loop()
     }
 
     pub fn calls_itself(&self) -> bool {
