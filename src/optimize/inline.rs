@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Shape, fields, passes};
+use super::{Shape, fields, math, passes};
 use crate::diagnostic::Result;
 use crate::graph;
 use crate::llvm::{Call, Function, Linkage, Opcode, Slot};
@@ -36,7 +36,10 @@ pub fn bottom_up(unit: &Unit) -> Result {
     let mut inliner =
         Inliner { unit, waiting: Some(FxHashMap::default()), sizes: FxHashMap::default() };
     for function in order {
-        inliner.fill(function);
+        let has_grown = inliner.fill(function);
+        if math::is_waiting(function) && !has_grown {
+            continue;
+        }
         if unit.optimizes(function) {
             fields::load_whole_slots(&unit.builder(), function);
         }
@@ -84,6 +87,9 @@ impl<'c> Inliner<'_, '_, 'c> {
             else {
                 continue;
             };
+            if self.waiting.is_some() && optimizes && math::can_wait(call) {
+                continue;
+            }
             let is_forced =
                 callee.has("alwaysinline") || call.attributes(Slot::Function).has("alwaysinline");
             let is_only_call = is_called_once(callee);
@@ -126,7 +132,7 @@ impl<'c> Inliner<'_, '_, 'c> {
     }
 }
 
-fn inlinable_callee(call: Call<'_>) -> Option<Function<'_>> {
+pub fn inlinable_callee(call: Call<'_>) -> Option<Function<'_>> {
     let callee = call.called_function().filter(|callee| !callee.is_declaration())?;
     let is_barred = callee.has("noinline") || call.attributes(Slot::Function).has("noinline");
     let fits = callee.value_type() == call.function_type() && callee != call.function();

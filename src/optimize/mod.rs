@@ -5,6 +5,7 @@ mod arrays;
 mod fields;
 mod induction;
 mod inline;
+mod math;
 mod passes;
 mod shape;
 
@@ -37,11 +38,15 @@ pub fn functions(unit: &Unit) -> Result {
     if unit.options.opt_level == OptLevel::O0 {
         return Ok(());
     }
-    for function in unit.module.definitions() {
+    let functions: Vec<_> = unit.module.definitions().filter(|&it| !math::is_waiting(it)).collect();
+    for &function in &functions {
         simplify(unit, function)?;
+        if math::inline_all(function) {
+            clean_up(unit, function)?;
+        }
     }
     // Simplifying turns some indirect calls into direct ones.
-    for function in unit.module.definitions().collect::<Vec<_>>() {
+    for function in functions {
         if inline::into(unit, function) {
             simplify(unit, function)?;
         }
@@ -63,7 +68,7 @@ fn gains_from_attributes(function: Function) -> bool {
     if function.is_kernel() {
         parameters.any(|parameter| parameter.has("noalias"))
     } else {
-        function.is_used()
+        function.is_used() && !math::is_waiting(function)
     }
 }
 
@@ -71,8 +76,11 @@ fn simplify<'c>(unit: &Unit<'_, 'c>, function: Function<'c>) -> Result {
     if !unit.optimizes(function) {
         return Ok(());
     }
-    run(unit, function, passes::LOOPS)?;
     let shape = Shape(function, unit.options.opt_level);
+    if shape.1 >= OptLevel::O2 && shape.may_loop() {
+        math::inline_in_counted_loops(function);
+    }
+    run(unit, function, passes::LOOPS)?;
     if shape.1 >= OptLevel::O2
         && shape.has_stack_slots()
         && shape.may_loop()
@@ -101,7 +109,8 @@ pub fn for_selection<'c>(unit: &Unit<'_, 'c>, function: Function<'c>) -> Result 
 pub fn library_function(unit: &Unit) -> Result {
     inline::bottom_up(unit)?;
     unit.run_passes(passes::DROP_UNUSED)?;
-    unit.module.definitions().try_for_each(|function| run(unit, function, passes::LIBRARY))
+    unit.module.definitions().try_for_each(|function| run(unit, function, passes::LIBRARY))?;
+    unit.run_passes(passes::LIBRARY_ATTRIBUTES)
 }
 
 /// Tidies a function after rewrites.

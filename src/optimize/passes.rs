@@ -88,9 +88,11 @@ pub const LIBRARY: &[Stage] = stages! {
     O1 if any: "instcombine<no-verify-fixpoint>,simplifycfg",
 };
 
-/// After library code is inlined in place of an instruction.
+pub const LIBRARY_ATTRIBUTES: &str = "cgscc(function-attrs)";
+
+/// After library code, which is optimised already, is inlined into optimised code.
 pub const AFTER_REWRITES: &[Stage] = stages! {
     O1 if has_stack_slots: "sroa",
-    O2 if any: "instcombine<no-verify-fixpoint>",
+    O2 if any: "instsimplify",
     O1 if has_branches: "simplifycfg",
 };

@@ -95,3 +95,41 @@ read:
   store i64 %last, ptr %out.1
   ret void
 }
+; ---
+; libdevice is inlined wherever its call stands: before a loop, in one with a count, and in one
+; without.
+; lacks: call\.uni.*__nv_
+;> buffers.out = { type = "f64", expect = [2.718281828459045, 10.107337927389695, 2.70805020110221], tolerance = 1e-14 }
+;> launch = [{ kernel = "run", args = ["out", 1.0, 6.0] }]
+declare double @__nv_exp(double)
+declare double @__nv_log(double)
+define ptx_kernel void @run(ptr %out, double %one, double %end) {
+entry:
+  %e = call double @__nv_exp(double %one)
+  store double %e, ptr %out
+  br label %counted
+counted:
+  %i = phi i32 [ 1, %entry ], [ %i.next, %counted ]
+  %x = phi double [ %one, %entry ], [ %x.next, %counted ]
+  %sum = phi double [ 0.0, %entry ], [ %sum.next, %counted ]
+  %power = call double @__nv_exp(double %x)
+  %sum.next = fadd double %sum, %power
+  %x.next = fadd double %x, %one
+  %i.next = add i32 %i, 1
+  %again = icmp ult i32 %i, 2
+  br i1 %again, label %counted, label %open
+open:
+  %y = phi double [ %x.next, %counted ], [ %y.next, %open ]
+  %logs = phi double [ 0.0, %counted ], [ %logs.next, %open ]
+  %log = call double @__nv_log(double %y)
+  %logs.next = fadd double %logs, %log
+  %y.next = fadd double %y, 2.0
+  %more = fcmp olt double %y.next, %end
+  br i1 %more, label %open, label %done
+done:
+  %out.1 = getelementptr double, ptr %out, i32 1
+  store double %sum.next, ptr %out.1
+  %out.2 = getelementptr double, ptr %out, i32 2
+  store double %logs.next, ptr %out.2
+  ret void
+}
