@@ -162,6 +162,10 @@ fn tune_link() {
     ];
     flags.extend(linker_takes(&ordering).then_some(ordering).into_iter().flatten());
 
+    // BOLT needs them to move functions.
+    println!("cargo::rerun-if-env-changed=LLPTX_KEEP_RELOCATIONS");
+    flags.extend(env::var_os("LLPTX_KEEP_RELOCATIONS").map(|_| "-Wl,--emit-relocs".into()));
+
     println!("cargo::metadata=link_flags={}", flags.join("\t"));
     // Relocating LLVM's tables would take a third of a small compile.
     flags.push("-no-pie".into());

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
@@ -21,23 +22,27 @@ from support import RELEASE, SAXPY, TRITON
 
 # What libNVVM's interface does by default.
 WORDS = ["--arch=sm_80", "--relocatable", "--line-info"]
-KEYWORDS = {"arch": "sm_80", "relocatable": True, "line_info": True}
+KEYWORDS: llptx.Options = {"arch": "sm_80", "relocatable": True, "line_info": True}
+
+# Does the work once, and returns its seconds.
+Timer = Callable[[], float]
 
 rust_timer = subprocess.Popen(
     RELEASE / "examples/rust-timer", stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
 )
 
 
-def rust(path, *more):
-    def once():
+def rust(path: Path, *more: str) -> Timer:
+    def once() -> float:
+        assert rust_timer.stdout
         print(path, *WORDS, *more, sep="\t", file=rust_timer.stdin, flush=True)
         return float(rust_timer.stdout.readline())
 
     return once
 
 
-def timed(work):
-    def once():
+def timed(work: Callable[[], object]) -> Timer:
+    def once() -> float:
         start = time.perf_counter()
         work()
         return time.perf_counter() - start
@@ -49,8 +54,8 @@ class Input(ctypes.Structure):
     _fields_ = [("name", ctypes.c_char_p), ("bytes", ctypes.c_char_p), ("size", ctypes.c_size_t)]
 
 
-def through_c(ir):
-    c, pointer, size = ctypes.CDLL(RELEASE / "libllptx.so"), ctypes.c_void_p, ctypes.c_size_t
+def through_c(ir: bytes) -> Timer:
+    c, pointer, size = ctypes.CDLL(f"{RELEASE}/libllptx.so"), ctypes.c_void_p, ctypes.c_size_t
     for function in c.llptx_compiler_new, c.llptx_options_new, c.llptx_compile:
         function.restype = pointer
     c.llptx_result_ptx.restype = ctypes.c_char_p
@@ -58,7 +63,7 @@ def through_c(ir):
     words = (ctypes.c_char_p * len(WORDS))(*map(str.encode, WORDS))
     options = pointer(c.llptx_options_new(compiler, words, size(len(WORDS)), None))
 
-    def work():
+    def work() -> None:
         given = ctypes.byref(Input(None, ir, len(ir)))
         result = pointer(c.llptx_compile(compiler, given, size(1), options))
         assert c.llptx_result_ptx(result)
@@ -67,18 +72,19 @@ def through_c(ir):
     return timed(work)
 
 
-def through_nvvm(ir):
-    library = ctypes.CDLL(RELEASE / "libnvvm.so")
+def through_nvvm(ir: bytes) -> Timer:
+    library = ctypes.CDLL(f"{RELEASE}/libnvvm.so")
 
-    def work():
+    def work() -> None:
         program = Program(library, ir)
         assert program.compile("-arch=compute_80") == 0 and program.result
 
     return timed(work)
 
 
-def compare(path, rounds, folder):
+def compare(path: Path, rounds: int, folder: str) -> None:
     ir = path.read_bytes()
+    on_disk: llptx.Options = {**KEYWORDS, "cache_dir": folder}
     ways = {
         "Rust": rust(path),
         "C": through_c(ir),
@@ -86,15 +92,13 @@ def compare(path, rounds, folder):
         "Python": timed(lambda: llptx.compile(ir, **KEYWORDS).ptx),
         "Rust, isolated": rust(path, "--isolated"),
         "Rust, cache hit": rust(path, "--memory-cache"),
-        "Python, hit on disk": timed(
-            lambda: fresh.pop().compile(ir, **KEYWORDS, cache_dir=folder).ptx
-        ),
+        "Python, hit on disk": timed(lambda: fresh.pop().compile(ir, **on_disk).ptx),
     }
     # Each has found its toolkit and parsed the options, and has an empty memory.
     fresh = [llptx.Compiler() for _ in range(rounds)]
     for compiler in fresh:
-        compiler.compile("@v = global i8 0", **KEYWORDS, cache_dir=folder)
-    times = {name: [] for name in ways}
+        compiler.compile("@v = global i8 0", **on_disk)
+    times: dict[str, list[float]] = {name: [] for name in ways}
     for _ in range(rounds // 10):
         for name, once in ways.items():
             # The first of a turn finds the processor's caches cold.

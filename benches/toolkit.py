@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
@@ -21,18 +22,18 @@ from support import LLPTX, PTXAS, SAMPLES, SAXPY
 ROUNDS = 40
 
 
-def command(*words):
+def command(*words: str | Path) -> Callable[[], object]:
     return lambda: subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
 
 
-def ours(*words):
+def ours(*words: str) -> Callable[[], object]:
     return command(LLPTX, SAXPY, "--arch=sm_80", "-o", "out", *words)
 
 
-def measure():
+def measure() -> dict[str, float]:
     ir, samples = SAXPY.read_text(), sorted(SAMPLES.glob("*.ll"))
     Path("k.ptx").write_text(llptx.compile(ir, arch="sm_80").ptx)
-    jobs = {
+    jobs: dict[str, Callable[[], object]] = {
         "ptxas alone": command(PTXAS["13"], "-arch=sm_80", "k.ptx", "-o", "out"),
         "library, not verified": lambda: llptx.compile(ir, arch="sm_80"),
         "library, verified": lambda: llptx.compile(ir, arch="sm_80", verify=True),
@@ -47,7 +48,7 @@ def measure():
         "--emit object": ours("--emit=object"),
         f"--out-dir, {len(samples)} files": command(LLPTX, *samples, "--arch=sm_80", "--out-dir=."),
     }
-    times = {name: [] for name in jobs}
+    times: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(ROUNDS):
         for name, job in jobs.items():
             start = time.perf_counter()

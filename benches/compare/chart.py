@@ -27,5 +27,7 @@ def bars(title: str, ratios: dict[str, float]) -> str:
         shapes.append(text(LEFT - 6, y + 10, "end", name))
         shapes.append(text(LEFT + width + 4, y + 10, "start", f"{ratio:.1f}"))
     size = f'width="{LEFT + WIDTH + 40}" height="{bottom + 10}"'
-    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="11">'
+    head = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="11">'
+    )
     return "\n".join([head, *shapes, "</svg>\n"])

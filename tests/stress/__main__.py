@@ -35,6 +35,8 @@ def outcome(done):
     kind, message = errors[0]["kind"], errors[0]["message"]
     if kind == "invalid":
         return "invalid", ""
+    if any("inline assembly" in note for note in errors[0]["notes"]):
+        return "refused", "ptxas refuses its inline assembly"
     is_named = kind in ("unsupported", "limit") and not message.startswith("LLVM cannot")
     return "refused" if is_named else "FAILED", re.sub(r"`.*?`|\d+", "_", message)[:100]
 
@@ -46,7 +48,9 @@ def attempt(llptx, make, name, seed):
     flags = [f"-O{random.choice([0, 1, 3, 3])}", f"--arch={arch}", "-c"]
     flags += random.choice([[], [], ["--fast-math"], ["--line-info"], ["--fma=off"]])
     command = ["timeout", "300", llptx, "-", *flags, "--verify=on", "--diagnostics=json"]
-    done = subprocess.run([*command, "-o", os.devnull], input=module, capture_output=True, check=False)
+    done = subprocess.run(
+        [*command, "-o", os.devnull], input=module, capture_output=True, check=False
+    )
     done.stderr = done.stderr.decode(errors="replace")
     verdict, cause = outcome(done)
     if verdict == "FAILED":

@@ -51,7 +51,9 @@ def mutated(random, files):
         text = change(random, text)
     if random.random() < 0.9:
         return text.encode()
-    assembled = subprocess.run(["llvm-as-22"], input=text.encode(), capture_output=True, check=False)
+    assembled = subprocess.run(
+        ["llvm-as-22"], input=text.encode(), capture_output=True, check=False
+    )
     damaged = bytearray(assembled.stdout or text.encode())
     damaged[random.randrange(len(damaged))] ^= 1 << random.randrange(8)
     return bytes(damaged)
@@ -63,7 +65,10 @@ def change(random, text):
     group = random.choice(GROUPS).split()
     pattern, replacement = random.choice(
         [
-            (rf"(?<= )({'|'.join(group)})\b( nuw| nsw| exact| disjoint| nneg)*", random.choice(group)),
+            (
+                rf"(?<= )({'|'.join(group)})\b( nuw| nsw| exact| disjoint| nneg)*",
+                random.choice(group),
+            ),
             (r"(?:(?<=, )|(?<= i32 )|(?<= i64 ))-?\d+(?=[,)\n])", str(random.choice(NUMBERS))),
             (r'(?<=, )%[\w."]+(?=\n)', random.choice(["undef", "poison", "zeroinitializer"])),
             (r"(?<=, align )\d+", str(1 << random.randrange(8))),
