@@ -38,6 +38,14 @@ pub fn problem(unit: &Unit, call: Call) -> Option<Diagnostic> {
 }
 
 fn mismatch(unit: &Unit, code: &str, ty: Type, input: Option<Value>) -> Option<String> {
+    let is_odd = |bits| !matches!(bits, 1 | 8 | 16 | 32 | 64 | 128);
+    let is_number = ty.scalar().bits().is_some() && !ty.is(TypeKind::ScalableVector);
+    if is_number
+        && !matches!(code, "n" | "i")
+        && [ty, ty.scalar()].map(|ty| unit.module.layout().bits(ty)).into_iter().any(is_odd)
+    {
+        return Some(format!("has an operand of type `{ty}`, which fills no register"));
+    }
     let register_bits = match code {
         "b" => 1,
         "c" | "h" => 16,

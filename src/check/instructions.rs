@@ -67,7 +67,9 @@ fn type_problem(ty: Type) -> Option<Diagnostic> {
 
 fn problem(unit: &Unit, instruction: Instruction, stack: &mut u64) -> Option<Diagnostic> {
     match instruction.opcode() {
-        Opcode::Call => super::assembly::problem(unit, instruction.as_call()?),
+        Opcode::Call => super::assembly::problem(unit, instruction.as_call()?)
+            .or_else(|| type_problem(instruction.as_call()?.callee().ty())),
+        Opcode::Load => type_problem(instruction.pointer().ty()),
         Opcode::CallBr => {
             Some(Diagnostic::unsupported("`callbr` (`asm goto`) cannot jump out of inline PTX"))
         }

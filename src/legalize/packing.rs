@@ -2,7 +2,7 @@
 //! stores the register that holds them instead.
 
 use super::{Outcome, Rewriter};
-use crate::llvm::{Instruction, Opcode, Type, Value};
+use crate::llvm::{Instruction, Type, Value};
 
 pub fn has_odd_lanes(ty: Type) -> bool {
     ty.lanes().is_some()
@@ -10,8 +10,7 @@ pub fn has_odd_lanes(ty: Type) -> bool {
 }
 
 pub fn store<'c>(b: &Rewriter<'_, 'c>, store: Instruction<'c>) -> Option<Outcome<'c>> {
-    let value = Some(store.operand(0))
-        .filter(|value| store.opcode() == Opcode::Store && value.ty().contains(&has_odd_lanes))?;
+    let value = Some(store.operand(0)).filter(|value| value.ty().contains(&has_odd_lanes))?;
     let ty = value.ty();
     if !ty.is_aggregate() {
         store.set_operand(0, pack(b.at(store), value));

@@ -41,6 +41,17 @@ pub fn cast_through_generic<'c>(
     Some(b.reinterpret(b.freeze(generic), cast.ty()).into())
 }
 
+/// PTX has no volatile load from a parameter, and no other thread can see one.
+pub fn load_parameter_plainly<'c>(
+    _: &Rewriter<'_, 'c>,
+    load: Instruction<'c>,
+) -> Option<Outcome<'c>> {
+    if load.is_volatile() && known_space(load.pointer()) == Some(space::LOCAL) {
+        load.pointer().underlying_object().parameter_of().inspect(|_| load.set_volatile(false));
+    }
+    None
+}
+
 /// The optimiser deletes a write to constant memory without a word.
 pub fn refuse_write<'c>(_: &Rewriter<'_, 'c>, write: Instruction<'c>) -> Option<Outcome<'c>> {
     let pointer = match write.as_call() {

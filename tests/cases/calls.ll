@@ -221,3 +221,25 @@ define ptx_kernel void @run(ptr %data) {
   store i64 %wide, ptr %second
   ret void
 }
+; ---
+; flags: -c
+; error: `ptr addrspace(16)` is in an address space that NVIDIA GPUs do not have
+declare void @far()
+define ptx_kernel void @run() {
+  call addrspace(16) void addrspacecast (ptr @far to ptr addrspace(16))()
+  ret void
+}
+; ---
+; A volatile load from a parameter that is passed by value.
+;> buffers.pair = { type = "i32", values = [3, 4], expect = [4, 4] }
+;> launch = [{ kernel = "run", args = ["pair"] }]
+define i32 @second(ptr byval({ i32, i32 }) %pair) noinline {
+  %at = getelementptr i32, ptr %pair, i32 1
+  %value = load volatile i32, ptr %at
+  ret i32 %value
+}
+define ptx_kernel void @run(ptr %pair) {
+  %value = call i32 @second(ptr byval({ i32, i32 }) %pair)
+  store i32 %value, ptr %pair
+  ret void
+}

@@ -121,6 +121,7 @@ define ptx_kernel void @run(ptr %out, i32 %n) {
 ; ---
 ; error: inline assembly in `run` has the constraint `{eax}`
 ; error: puts `i64` in the 32-bit register of constraint `r`
+; error: has an operand of type `i9`, which fills no register
 ; error: needs a constant for its constraint `n`
 ; error: uses operand $2, and has 1 operands
 ; error: `llvm.x86.sse2.pause` is an intrinsic of another target
@@ -129,6 +130,7 @@ define ptx_kernel void @run(ptr %out, i32 %n) {
 define ptx_kernel void @run(ptr %p, i64 %wide, i32 %n) {
   %a = call i32 asm sideeffect "rdtsc", "={eax}"()
   call void asm sideeffect "// $0", "r"(i64 %wide)
+  %odd = call i9 asm sideeffect "// $0", "=h"()
   call void asm sideeffect "// $0", "n"(i32 %n)
   call void asm sideeffect "// $2", "r"(i32 %n)
   call void @llvm.x86.sse2.pause()
