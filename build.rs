@@ -166,7 +166,9 @@ fn tune_link() {
     println!("cargo::rerun-if-env-changed=LLPTX_KEEP_RELOCATIONS");
     flags.extend(env::var_os("LLPTX_KEEP_RELOCATIONS").map(|_| "-Wl,--emit-relocs".into()));
 
-    println!("cargo::metadata=link_flags={}", flags.join("\t"));
+    // Huge pages shorten the command's start. They would cost a host 8 MiB, and gain it nothing.
+    let small_pages = "-Wl,--undefined=__wrap_madvise,--wrap=madvise";
+    println!("cargo::metadata=link_flags={}\t{small_pages}", flags.join("\t"));
     // Relocating LLVM's tables would take a third of a small compile.
     flags.push("-no-pie".into());
     flags.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
