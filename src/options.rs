@@ -11,7 +11,7 @@ use crate::{Arch, Caching, Cancellation, Constant, LaunchBounds, Library, PtxVer
 pub enum OptLevel {
     /// Only what is needed for the code to run.
     O0,
-    /// The interactive tier: inlining and scalar clean-up, with little loop work.
+    /// The interactive tier: inlining and scalar clean-up, with no work on loops.
     O1,
     /// As `O3`, without unrolling loops whose trip count is unknown.
     O2,
