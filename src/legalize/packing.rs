@@ -35,8 +35,17 @@ fn pack<'c>(b: &Rewriter<'_, 'c>, vector: Value<'c>) -> Value<'c> {
     let (whole, bits) =
         (b.types.int(b.layout().bits(vector.ty()) as u32), b.layout().bits(vector.ty().scalar()));
     (0..vector.ty().member_count()).fold(whole.zero(), |packed, index| {
-        // One poison lane must not spoil the others.
-        let lane = b.resize(b.freeze(b.lane(vector, b.i32(index as i64))), whole, false);
+        let lane = b.resize(without_poison(b, b.lane(vector, b.i32(index as i64))), whole, false);
         b.or(packed, b.shl(lane, whole.int((index * bits) as i64)))
     })
+}
+
+/// One poison lane must not spoil the others. On a frozen `i1` lane, LLVM's DAG combiner can loop
+/// for ever, so that one passes through empty assembly.
+fn without_poison<'c>(b: &Rewriter<'_, 'c>, lane: Value<'c>) -> Value<'c> {
+    if lane.ty().int_bits() == Some(1) && !lane.is_constant() {
+        b.asm("", "=b,0", lane.ty(), &[lane])
+    } else {
+        b.freeze(lane)
+    }
 }

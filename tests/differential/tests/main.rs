@@ -15,6 +15,8 @@ use ptx_sim::launch::{Launch, LaunchError};
 
 const LEVELS: [OptLevel; 2] = [OptLevel::O0, OptLevel::O3];
 const SEEDS_PER_TEST: usize = 50;
+/// LLVM's DAG combiner loops for ever on this one, if its `i1` lanes are frozen.
+const HARD_SEEDS: &[u64] = &[18_773];
 
 fn main() -> Result<std::process::ExitCode> {
     let mut trials =
@@ -23,6 +25,7 @@ fn main() -> Result<std::process::ExitCode> {
         trials.push(trial(&program.name.clone(), move || compilers_agree(&program)));
     }
     let setting = |name, default| env::var(name).map_or(Ok(default), |text| text.parse::<u64>());
+    trials.push(trial("random/hard", || random_programs(HARD_SEEDS)));
     let first = setting("LLPTX_RANDOM_SEED", 0)?;
     let seeds: Vec<u64> = (first..first + setting("LLPTX_RANDOM_COUNT", 300)?).collect();
     for seeds in seeds.chunks(SEEDS_PER_TEST).map(Vec::from) {
