@@ -136,7 +136,8 @@ def test_a_worker_is_reused_and_may_crash():
     # One that dies while idle costs nothing.
     (worker,) = set(children(os.getpid())) - earlier
     os.kill(worker, signal.SIGKILL)
-    wait_for(lambda: not support.is_running(worker))
+    # Its main thread is a zombie before the others have ended.
+    os.waitid(os.P_PID, worker, os.WEXITED | os.WNOWAIT)
     assert compiler.compile(SAXPY, isolated=True).ptx == expected
 
 
