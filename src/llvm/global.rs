@@ -213,6 +213,10 @@ impl<'c> Block<'c> {
         walk(self.first(), Instruction::next)
     }
 
+    pub fn phis(self) -> impl Iterator<Item = Instruction<'c>> {
+        self.instructions().take_while(|at| at.opcode() == super::Opcode::Phi)
+    }
+
     /// A new, empty block before this one.
     pub fn insert_before(self) -> Block<'c> {
         ffi!(LLVMInsertBasicBlockInContext(self.function().ty().types(), self, c""))

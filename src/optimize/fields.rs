@@ -8,9 +8,7 @@ const FEWEST_FIELDS: u64 = 4;
 /// Triton carries a loop's accumulators in one struct. For each field that is taken from such a
 /// phi, instruction selection copies all of them. So each field gets its own.
 pub fn split_phis<'c>(b: &Builder<'_, 'c>, function: Function<'c>) {
-    let phis = function
-        .blocks()
-        .flat_map(|block| block.instructions().take_while(|at| at.opcode() == Opcode::Phi));
+    let phis = function.blocks().flat_map(Block::phis);
     let is_wide = |phi: &Instruction| {
         phi.ty().is(TypeKind::Struct) && phi.ty().member_count() >= FEWEST_FIELDS
     };

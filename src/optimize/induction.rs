@@ -1,6 +1,6 @@
 //! Gives an address that moves by the same amount in each round of a loop a pointer of its own.
 //!
-//! This is the part of LLVM's `loop-reduce` that pays on a GPU, at a twentieth of its cost. It
+//! This is the part of LLVM's `loop-reduce` that suits a GPU, and needs no scalar evolution. It
 //! leaves 32-bit counters alone: the hardware scales and adds one in a single instruction.
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -45,8 +45,7 @@ struct Rounds<'b, 'c> {
 impl<'b, 'c> Rounds<'b, 'c> {
     fn of(b: &'b Builder<'b, 'c>, found: &Loop<'c>) -> Option<Self> {
         let (header, latch) = (found.blocks[0], found.latch?);
-        let phis = || header.instructions().take_while(|at| at.opcode() == Opcode::Phi);
-        let first = phis().next().filter(|phi| phi.operand_count() == 2)?;
+        let first = header.phis().next().filter(|phi| phi.operand_count() == 2)?;
         let (_, before) = first.incoming().find(|&(_, from)| from != latch.block())?;
         let (blocks, entry) = (found.blocks.iter().copied().collect(), before.terminator());
         let mut rounds = Self { b, blocks, header, entry, latch, counters: FxHashMap::default() };
@@ -57,8 +56,11 @@ impl<'b, 'c> Rounds<'b, 'c> {
             let step = counts.then(|| next.operand(1)).filter(|&step| rounds.is_fixed(step))?;
             Some((phi.value(), Line { start: from(before)?, step }))
         };
-        rounds.counters =
-            phis().filter(|phi| phi.ty().int_bits() == Some(64)).filter_map(counter).collect();
+        rounds.counters = header
+            .phis()
+            .filter(|phi| phi.ty().int_bits() == Some(64))
+            .filter_map(counter)
+            .collect();
         Some(rounds).filter(|rounds| !rounds.counters.is_empty())
     }
 

@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Shape, fields, math, passes};
 use crate::diagnostic::Result;
-use crate::graph;
 use crate::llvm::{Call, Function, Linkage, Opcode, Slot};
 use crate::unit::Unit;
+use crate::{OptLevel, graph};
 
 /// Instructions in a function that is copied to each of its callers.
 const SMALL: u32 = 400;
@@ -43,7 +43,7 @@ pub fn bottom_up(unit: &Unit) -> Result {
         if unit.optimizes(function) {
             fields::load_whole_slots(&unit.builder(), function);
         }
-        let is_raw = Shape(function, unit.options.opt_level).is_raw();
+        let is_raw = unit.options.opt_level == OptLevel::O1 || Shape(function).is_raw();
         super::run(unit, function, if is_raw { passes::TIDY } else { passes::LIGHT_TIDY })?;
     }
     Ok(())

@@ -56,7 +56,7 @@ pub fn functions(unit: &Unit) -> Result {
 
 /// What a function costs to compile, in instructions. With loops, each counts three times.
 pub fn effort(function: Function) -> u32 {
-    function.instruction_count() * if Shape(function, OptLevel::O3).may_loop() { 3 } else { 1 }
+    function.instruction_count() * if Shape(function).may_loop() { 3 } else { 1 }
 }
 
 /// Callers gain from knowing what a function leaves alone. A kernel's loads can use the read-only
@@ -76,12 +76,12 @@ fn simplify<'c>(unit: &Unit<'_, 'c>, function: Function<'c>) -> Result {
     if !unit.optimizes(function) {
         return Ok(());
     }
-    let shape = Shape(function, unit.options.opt_level);
-    if shape.1 >= OptLevel::O2 && shape.may_loop() {
+    let (shape, works_on_loops) = (Shape(function), unit.options.opt_level >= OptLevel::O2);
+    if works_on_loops && shape.may_loop() {
         math::inline_in_counted_loops(function);
     }
     run(unit, function, passes::LOOPS)?;
-    if shape.1 >= OptLevel::O2
+    if works_on_loops
         && shape.has_stack_slots()
         && shape.may_loop()
         && arrays::mark_loops(unit, function)
@@ -98,8 +98,7 @@ pub fn for_selection<'c>(unit: &Unit<'_, 'c>, function: Function<'c>) -> Result 
     }
     fields::split_phis(&unit.builder(), function);
     run(unit, function, passes::SELECTION)?;
-    let level = unit.options.opt_level;
-    if level >= OptLevel::O2 && Shape(function, level).may_loop() {
+    if unit.options.opt_level >= OptLevel::O2 && Shape(function).may_loop() {
         induction::reduce(&unit.builder(), function);
     }
     Ok(())
@@ -124,9 +123,8 @@ fn run<'c>(unit: &Unit<'_, 'c>, function: Function<'c>, stages: &[Stage]) -> Res
         return Ok(());
     }
     let level = unit.options.opt_level;
-    let wanted = stages
-        .iter()
-        .filter(|stage| level >= stage.level && (stage.applies)(&Shape(function, level)));
+    let wanted =
+        stages.iter().filter(|stage| level >= stage.level && (stage.applies)(&Shape(function)));
     Ok(unit.engine.machine.run_on_function(
         unit.module,
         function,

@@ -1,9 +1,8 @@
 //! Quick questions about a function, which decide whether a pass has anything to act on.
 
-use crate::OptLevel;
 use crate::llvm::{Function, Opcode};
 
-pub struct Shape<'c>(pub Function<'c>, pub OptLevel);
+pub struct Shape<'c>(pub Function<'c>);
 
 impl Shape<'_> {
     pub fn any(&self) -> bool {
@@ -23,9 +22,9 @@ impl Shape<'_> {
         })
     }
 
-    /// Whether tidying has work that the optimiser would not do as cheaply.
+    /// Whether tidying has work that the optimiser, from `-O2` on, would not do as cheaply.
     pub fn is_raw(&self) -> bool {
-        self.1 == OptLevel::O1 || self.0.is_used() || self.has_stack_slots()
+        self.0.is_used() || self.has_stack_slots()
     }
 
     pub fn calls_itself(&self) -> bool {
